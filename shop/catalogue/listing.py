@@ -1,0 +1,20 @@
+"""What search and browsing know of a product. Price and stock are never kept here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    id: int
+    name: str
+    sku: str = ""
+    brand: str = ""
+    size: str = ""
+    # Names from the department down to the leaf; empty for a product with no category.
+    category: tuple[str, ...] = ()
+    # Substitutes share a type. It is the leaf category's id, or 0 without one.
+    type_id: int = 0
+    labels: tuple[str, ...] = ()
+    # The grocer's own (name, value) pairs.
+    attributes: tuple[tuple[str, str], ...] = ()
+    on_sale: bool = True

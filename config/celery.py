@@ -1,0 +1,18 @@
+"""The Celery app. Its options are the settings that start with CELERY_."""
+
+import os
+import sys
+
+from celery import Celery
+
+DEFAULT_QUEUE = "celery"
+BULK_QUEUE = "bulk"
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+_import_path = sys.path.copy()
+app = Celery("larder")
+sys.path[:] = _import_path  # Celery puts the working folder first, where it would shadow packages
+
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks()

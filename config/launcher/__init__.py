@@ -1,0 +1,1 @@
+"""`larder up`: the whole shop from one command."""

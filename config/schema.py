@@ -1,0 +1,85 @@
+"""When the database's schema may change: a new one by any command, an old one after a dump."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models.signals import pre_migrate
+
+from config.errors import StartError
+from config.home import Home
+from config.postgres.client import connect, dump
+from config.terminal import note
+
+SCHEMA_LOCK = int.from_bytes(b"larder")
+UNFINISHED = "larder_setup_unfinished"  # a table that exists only while a database is being set up
+
+
+def require_current() -> None:
+    with _locked_schema() as pending:
+        if pending:
+            raise StartError(
+                "The database is older than this version of Larder. Run `larder migrate` first."
+            )
+
+
+def upgrade(home: Home) -> None:
+    with migrating(home) as pending:
+        if pending:
+            call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def migrating(home: Home) -> Iterator[bool]:
+    """Hold the lock, and dump before any migration runs. Gives whether any is pending."""
+    dumped = False
+
+    def dump_first(plan: list[Any], **_: Any) -> None:
+        nonlocal dumped
+        if plan and not dumped:  # the signal is sent once an app
+            note(f"Migrating. The database as it was is in {dump(home.dumps)}")
+            dumped = True
+
+    with _locked_schema() as pending:
+        pre_migrate.connect(dump_first)
+        try:
+            yield pending
+        finally:
+            pre_migrate.disconnect(dump_first)
+
+
+@contextmanager
+def _locked_schema() -> Iterator[bool]:
+    """Lock the schema, refuse a newer one, set up a new one. Gives whether it is out of date."""
+    with connect() as database:
+        database.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
+        loader = MigrationLoader(connection)
+        _refuse_newer(loader)
+        if not loader.applied_migrations or UNFINISHED in connection.introspection.table_names():
+            _set_up(database)
+            yield False
+        else:
+            yield any(key not in loader.applied_migrations for key in loader.graph.nodes)
+
+
+def _refuse_newer(loader: MigrationLoader) -> None:
+    squashed = {key for migration in loader.replacements.values() for key in migration.replaces}
+    if unknown := loader.applied_migrations.keys() - loader.disk_migrations.keys() - squashed:
+        raise StartError(
+            f"The database comes from a newer version of Larder (it has the migration "
+            f"{'.'.join(min(unknown))}). Upgrade Larder, or restore a dump."
+        )
+
+
+def _set_up(database: psycopg.Connection) -> None:
+    from config import broker  # slow to load, and needed once
+
+    note("Setting up the database")
+    database.execute(f"CREATE TABLE IF NOT EXISTS {UNFINISHED} ()")
+    broker.install(database)
+    call_command("migrate", verbosity=0)
+    database.execute(f"DROP TABLE {UNFINISHED}")

@@ -1,0 +1,37 @@
+"""What `larder --help` and `larder --version` print."""
+
+from importlib.metadata import version
+
+import django
+from django.core.management import get_commands, load_command_class
+
+from config.errors import first_line
+
+UP = "Run the shop until Ctrl-C: database, workers, scheduler and web server."
+OWN_PACKAGES = ("shop", "recommender", "navigation", "demo")
+HOUSEKEEPING = {
+    "changepassword": "Set a user's password.",
+    "createsuperuser": "Add an administrator.",
+    "migrate": "Dump the database, then bring it up to this version of Larder.",
+}
+
+
+def overview() -> str:
+    django.setup()
+    own = {
+        name: first_line(load_command_class(app, name).help)
+        for name, app in sorted(get_commands().items())
+        if app.partition(".")[0] in OWN_PACKAGES
+    }
+    commands = {"up": UP} | own | HOUSEKEEPING
+    width = max(map(len, commands))
+    table = "".join(f"  {name:{width}}  {summary}\n" for name, summary in commands.items())
+    return (
+        f"usage: larder COMMAND [OPTIONS]\n\n{table}\n"
+        "`larder COMMAND --help` explains one. Django's other commands work too:\n"
+        "`larder help --commands` lists them. LARDER_HOME chooses the data folder.\n"
+    )
+
+
+def version_line() -> str:
+    return f"larder {version('larder')}\n"

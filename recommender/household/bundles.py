@@ -1,6 +1,7 @@
 """Bundles discovered from orders, which the paper leaves as future work."""
 
 import numpy as np
+from scipy import sparse
 
 from recommender.arrays import Floats, Ints
 from recommender.household.settings import Settings
@@ -31,7 +32,8 @@ def discover_bundles(baskets: Table, settings: Settings) -> tuple[Ints, Floats]:
 def aspects(baskets: Table, settings: Settings) -> Floats:
     """Non-negative matrix factorisation by multiplicative updates. (aspects, types)."""
     # Unscaled, each best seller would take an aspect for itself.
-    scaled = baskets.multiply(1 / np.sqrt(baskets.sum(axis=0))).tocsr()
+    scale = sparse.diags_array(1 / np.sqrt(baskets.sum(axis=0)), format="csr")
+    scaled: Table = sparse.csr_array(baskets @ scale)
     count, types = baskets.shape
     rank = min(settings.aspects, types // settings.bundle_size)
     rng = np.random.default_rng(settings.aspect_seed)

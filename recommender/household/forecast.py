@@ -48,19 +48,15 @@ def fit_household(
     evidence = settings.prior_weeks + recency.sum()
 
     recent = slice(-settings.max_weeks, None)
-    candidates = type_weeks * packs[recent].any(axis=0)
-    tracked = np.sort(largest(candidates, min(settings.max_types, np.count_nonzero(candidates))))
+    candidates = np.flatnonzero(packs[recent].any(axis=0))
+    tracked = np.sort(candidates[largest(type_weeks[candidates], settings.max_types)])
     idle_weeks = np.maximum(0, np.diff(weeks, append=week_of(today)) - 1)
     rng = np.random.default_rng(seed)
     pantry = track_pantry(
         shop, type_ids[tracked], packs[recent, tracked], idle_weeks[recent], settings, rng
     )
-    # A type too rare to track keeps its plain frequency. That also counts as one simulated week
-    # in each forecast draw's worth, so that no tracked type is ever certain or ruled out.
-    type_probabilities = type_weeks / evidence
-    type_probabilities[tracked] += (pantry.probability - type_probabilities[tracked]) * (
-        settings.particles / (settings.particles + 1)
-    )
+    type_probabilities = type_weeks / evidence  # plain frequency, for types too rare to track
+    type_probabilities[tracked] = pantry.probability
 
     per_week_bought = type_probabilities / (type_weeks + settings.novelty)
     product_ids, product_types, product_weeks, quantities = product_habits(lines, weeks, recency)
@@ -94,6 +90,6 @@ def product_habits(
     _, line_of_product = np.unique(lines.product_ids, return_index=True)
     week = np.searchsorted(weeks, week_of(lines.days[line_of_order]))
     weights = recency[week] / np.bincount(week)[week]
-    product_weeks = packs.sign().T @ weights
-    quantities = np.maximum(1, np.rint(packs.T @ weights / product_weeks)).astype(np.int64)
+    product_weeks = np.asarray(weights @ packs.sign())
+    quantities = np.maximum(1, np.rint(weights @ packs / product_weeks)).astype(np.int64)
     return product_ids, lines.type_ids[line_of_product], product_weeks, quantities

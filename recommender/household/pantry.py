@@ -30,7 +30,7 @@ def track_pantry(
     rng: np.random.Generator,
 ) -> Pantry:
     """`bought` is packs, (weeks with an order, types); `idle_weeks` follow each of its rows."""
-    resources, prior = household_bundles(shop, type_ids, bought, settings)
+    resources, prior = household_bundles(shop, type_ids, bought)
     if not len(type_ids):
         return Pantry(np.zeros(0), np.zeros(0), resources, prior)
     model = ParticleFilter(resources, prior, settings, rng)
@@ -45,15 +45,13 @@ def track_pantry(
     )
 
 
-def household_bundles(
-    shop: ShopModel, type_ids: Ints, bought: Floats, settings: Settings
-) -> tuple[Floats, Floats]:
+def household_bundles(shop: ShopModel, type_ids: Ints, bought: Floats) -> tuple[Floats, Floats]:
     """R and the prior appetite: each type by itself, then the shop's bundles that apply.
 
     One applies if the household has bought it whole and it shares no type with a commoner one.
     Overlapping bundles would chain the filter's blocks into one.
     """
-    members = list(np.eye(len(type_ids)))
+    members = list(np.eye(len(type_ids), dtype=bool))
     demand = list(look_up(shop.type_ids, shop.type_demand, type_ids, 0))
     taken = np.zeros(len(type_ids), bool)
     for bundle, bundle_demand in zip(shop.bundle_type_ids, shop.bundle_demand, strict=True):
@@ -63,8 +61,8 @@ def household_bundles(
             members.append(np.isin(type_ids, bundle))
             demand.append(bundle_demand)
 
-    # The population's usual purchase counts as one more of the household's own.
+    # A serving is the usual purchase; the population's counts as one more of the household's.
     shop_packs = look_up(shop.type_ids, shop.type_packs, type_ids, 1)
     usual_packs = (bought.sum(axis=0) + shop_packs) / (np.count_nonzero(bought, axis=0) + 1)
-    resources = np.reshape(members, (len(members), len(type_ids))) * usual_packs * settings.serving
-    return resources, np.maximum(demand, LEAST_DEMAND) / settings.serving
+    resources = np.reshape(members, (len(members), len(type_ids))) * usual_packs
+    return resources, np.maximum(demand, LEAST_DEMAND)

@@ -93,7 +93,9 @@ class ParticleFilter:
         servings = plan(perturb(appetite, self._spread(particles), self.rng))
         stock = np.tile(particles.stock, draws)
         bought, _ = live_week(stock, servings, self.resources, self.settings, self.rng)
-        return Demand((bought > 0).mean(axis=0), bought.mean(axis=0))
+        # Half a draw each way, so that sampling never makes a purchase certain or impossible.
+        probability = ((bought > 0).sum(axis=0) + 0.5) / (len(bought) + 1)
+        return Demand(probability, bought.mean(axis=0))
 
     def _spread(self, particles: Particles) -> float:
         """The household's own variety, plus our doubt of its appetite (a gamma posterior's)."""

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from recommender.arrays import Floats, Ints
 from recommender.household.bundles import discover_bundles
 from recommender.household.purchases import Purchases, week_of

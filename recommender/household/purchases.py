@@ -18,7 +18,7 @@ class Purchases:
     order_ids: Ints
     days: Ints  # date.toordinal()
     product_ids: Ints
-    type_ids: Ints  # 0 for a product with no category
+    type_ids: Ints  # the same on every line of a product; 0 for no category
     packs: Floats
 
     def __post_init__(self) -> None:

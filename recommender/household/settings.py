@@ -6,19 +6,18 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Settings:
     # The household's process
-    variety: float = 0.3  # variance of a week's appetite for a bundle, over its mean
+    variety: float = 0.4  # variance of a week's appetite for a bundle, over its mean
     need_noise: float = 0.15  # standard deviation of need, over the planned amount
     purchase_noise: float = 0.5  # the same, of the amount that the household shops for
 
     # The particle filter
-    particles: int = 64
-    forecast_draws: int = 8  # weeks simulated from each particle
+    particles: int = 96
+    forecast_draws: int = 6  # weeks simulated from each particle
     prior_weeks: float = 1.0  # how many weeks of evidence the prior is worth
     memory: float = 0.9  # what remains of the evidence after each further week with an order
     surprise: float = 1e-6  # likelihood of a purchase that a particle cannot explain
 
     # One household of a real shop
-    serving: float = 0.8  # a bundle's amount of a type, over the packs usually bought at once
     novelty: float = 0.5  # weeks of evidence that a type is bought as some other product
     max_weeks: int = 20  # the filter reads the latest weeks with an order
     max_types: int = 60  # and tracks the types bought most

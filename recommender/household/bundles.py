@@ -32,13 +32,13 @@ def discover_bundles(baskets: Table, settings: Settings) -> tuple[Ints, Floats]:
 def aspects(baskets: Table, settings: Settings) -> Floats:
     """Non-negative matrix factorisation by multiplicative updates. (aspects, types)."""
     # Unscaled, each best seller would take an aspect for itself.
-    scale = sparse.diags_array(1 / np.sqrt(baskets.sum(axis=0)), format="csr")
-    scaled: Table = sparse.csr_array(baskets @ scale)
+    scale = sparse.diags_array(1 / np.sqrt(baskets.sum(axis=0)))
+    scaled = baskets @ scale
     count, types = baskets.shape
     rank = min(settings.aspects, types // settings.bundle_size)
     rng = np.random.default_rng(settings.aspect_seed)
     mixtures, contents = rng.random((count, rank)), rng.random((types, rank))
     for _ in range(settings.aspect_iterations):
-        mixtures *= (scaled @ contents + TINY) / (mixtures @ (contents.T @ contents) + TINY)
-        contents *= (scaled.T @ mixtures + TINY) / (contents @ (mixtures.T @ mixtures) + TINY)
+        mixtures *= np.asarray(scaled @ contents) / (mixtures @ (contents.T @ contents) + TINY)
+        contents *= np.asarray(scaled.T @ mixtures) / (contents @ (mixtures.T @ mixtures) + TINY)
     return contents.T

@@ -4,10 +4,13 @@ import os
 import sys
 
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
 
 DEFAULT_QUEUE = "celery"
 BULK_QUEUE = "bulk"
+DATABASE_BROKER = "larder://database"
 
+TRANSPORT_ALIASES["larder"] = "config.broker:Transport"
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 _import_path = sys.path.copy()

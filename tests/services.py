@@ -28,8 +28,7 @@ SHOP_VARIABLES = ("LARDER_", "DATABASE_URL", "CELERY_", "EMAIL_URL", "DJANGO_")
 
 
 def pytest_configure():
-    os.environ["CELERY_BROKER_URL"] = settings.CELERY_BROKER_URL = "memory://"
-    settings.CELERY_BROKER_TRANSPORT = None
+    os.environ["CELERY_BROKER_URL"] = "memory://"  # Celery prefers it to the setting
 
 
 @contextmanager

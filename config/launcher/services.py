@@ -1,20 +1,21 @@
 """What the launcher's long-lived children do."""
 
-import logging
 import os
+import signal
 import socket
 from typing import Any
 
+from celery.worker import state
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from gunicorn.app.base import BaseApplication
-from shop.core.signals import process_started
 
 from config import broker
-from config.celery import BULK_QUEUE, app
+from config.celery import BULK_QUEUE, DATABASE_BROKER, app
 from config.errors import StartError, first_line
 from config.launcher.supervisor import GRACE_SECONDS
+from shop.core.signals import process_started
 
 WEB_PROCESSES = 2
 WEB_THREADS = 4
@@ -38,6 +39,7 @@ class WebServer(BaseApplication):
             "control_socket_disable": True,
             "loglevel": "warning",
         }
+        assert self.cfg
         for name, value in options.items():
             self.cfg.set(name, value)
 
@@ -54,23 +56,29 @@ def work_on(queue: str) -> None:
     """One task at a time from one queue, so that no queue waits for another."""
     if queue == BULK_QUEUE:
         os.nice(BULK_NICENESS)
-    if not settings.CELERY_BROKER_URL:
+    if settings.CELERY_BROKER_URL == DATABASE_BROKER:
         broker.release_taken_tasks(queue)
-    app.Worker(
+    signal.signal(signal.SIGTERM, _stop_after_this_task)
+    # Not app.Worker, which adds a terminal's banners, logging and signal handlers.
+    app.WorkController(
         hostname=f"{queue}@{socket.gethostname()}",
         queues=[queue],
         pool="solo",
         concurrency=1,
-        loglevel=logging.WARNING,
-        quiet=True,
         without_gossip=True,
         without_heartbeat=True,
         without_mingle=True,
     ).start()
 
 
+def _stop_after_this_task(*_: object) -> None:
+    if not state.active_requests:
+        os._exit(os.EX_OK)  # Celery's own way out takes seconds, with nothing to save
+    state.should_stop = os.EX_OK
+
+
 def keep_schedule() -> None:
-    app.Beat(loglevel=logging.WARNING, quiet=True).run()
+    app.Beat(loglevel="WARNING", quiet=True).run()
 
 
 def require_broker() -> None:
@@ -78,4 +86,4 @@ def require_broker() -> None:
         with app.connection_for_write() as link:
             link.ensure_connection(max_retries=0)
     except Exception as error:  # each transport has its own, even for a missing library
-        raise StartError(f"Cannot use CELERY_BROKER_URL: {first_line(error)}") from error
+        raise StartError(f"Cannot reach the broker: {first_line(error)}") from error

@@ -64,21 +64,19 @@ def _listen(port: int) -> socket.socket:
 def _prepare(home: Home, *, demo: bool) -> str:
     """Make the shop fit to serve, and say how its administrator signs in."""
     # These need Django's apps to be loaded.
-    from shop.core.models import Shop
-
     from config.launcher.admin import ensure_admin
     from config.launcher.services import require_broker
+    from shop.core.models import Shop
 
-    if settings.CELERY_BROKER_URL:
-        require_broker()
     schema.upgrade(home)
+    require_broker()
     if not demo and Shop.objects.current().is_demo:
         raise StartError(
             "This database holds the demo. Add --demo, or set LARDER_HOME to another folder."
         )
-    call_command("check", fail_level="ERROR", stdout=io.StringIO())  # loads the pages, once for all
     steps: dict[str, Work] = {"demo's build": partial(call_command, "load_demo")} if demo else {}
     run_to_end(steps | {"collection of static files": partial(collect_static, home.static)})
+    call_command("check", stdout=io.StringIO())  # also imports the views, once for every child
     return ensure_admin(home)  # after the demo, which refuses a database that has a user
 
 

@@ -47,6 +47,10 @@ class Cluster:
         """How to connect, in the keys of Django's DATABASES."""
         return {"HOST": str(self.socket_folder), "PORT": str(PORT), "NAME": NAME, "USER": NAME}
 
+    @property
+    def conninfo(self) -> str:
+        return make_conninfo(host=str(self.socket_folder), port=PORT, user=NAME, dbname=NAME)
+
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """Create and start the cluster if need be; afterwards stop it, unless others use it.
@@ -163,8 +167,7 @@ class Cluster:
             )
 
     def _answers(self) -> bool:
-        address = make_conninfo(host=str(self.socket_folder), port=PORT, user=NAME, dbname=NAME)
-        return pq.PGconn.ping(address.encode()) == pq.Ping.OK
+        return pq.PGconn.ping(self.conninfo.encode()) == pq.Ping.OK
 
     def _stop(self) -> None:
         if self._child:  # perhaps so new that it has written no pid file

@@ -7,6 +7,7 @@ import os
 from typing import Any
 
 from config import environment
+from config.celery import DATABASE_BROKER
 from config.home import Home
 from config.postgres.cluster import Cluster
 
@@ -52,8 +53,7 @@ WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
 
 # Tasks
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or None
-CELERY_BROKER_TRANSPORT = None if CELERY_BROKER_URL else "config.broker:Transport"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or DATABASE_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "polling_interval": 0.25,
     "wait_time_seconds": 0,  # a long poll would hold a transaction open, and delay stopping
@@ -90,5 +90,8 @@ LOGGING: dict[str, Any] = {
         "terminal": {"class": "logging.StreamHandler", "formatter": "dated", "level": "WARNING"}
     },
     "root": {"handlers": ["terminal"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},  # a 404 is a warning
+    "loggers": {
+        "django.request": {"level": "ERROR"},  # a 404 is a warning
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the 400 says it all
+    },
 }

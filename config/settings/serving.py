@@ -13,7 +13,6 @@ STORAGES = global_settings.STORAGES | {
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}
 }
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = False
-WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 
 LOGGING["handlers"]["file"] = {
     "class": "logging.handlers.WatchedFileHandler",

@@ -15,7 +15,7 @@ CONNECT_SECONDS = 2
 PROMPT_DELIVERIES = 3  # after these, a task may be what kills its worker: let it wait its timeout
 
 
-class Queues(pgmq.PGMQueue):
+class Queues(pgmq.PGMQueue):  # type: ignore[no-untyped-call]
     def _init_pool(self) -> None:
         self._own_pool = True
         self.pool = ConnectionPool(

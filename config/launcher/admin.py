@@ -1,9 +1,9 @@
 """The first administrator, whose generated password is shown until it is changed."""
 
-import secrets
 import shlex
 
 from django.contrib.auth import get_user_model
+from django.utils.crypto import get_random_string
 
 from config.files import writing_privately
 from config.home import Home
@@ -18,7 +18,7 @@ def ensure_admin(home: Home) -> str:
     if not admins.exists():
         if users.filter(email=EMAIL).exists():  # demoted, or a shopper's: not ours to promote
             return f"none; add one with {_command(home, 'createsuperuser')}"
-        password = secrets.token_urlsafe(12)
+        password = get_random_string(20)
         with writing_privately(home.admin_password) as file:  # first, so that it is never lost
             file.write(password.encode())
         users.create_superuser(email=EMAIL, password=password)

@@ -25,7 +25,7 @@ BULK_NICENESS = 5  # shoppers come before shop-wide fits
 class WebServer(BaseApplication):
     def __init__(self, listener: socket.socket) -> None:
         self._listener = listener
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
 
     def load_config(self) -> None:
         options = {
@@ -45,6 +45,10 @@ class WebServer(BaseApplication):
 
     def load(self) -> Any:
         return get_wsgi_application()
+
+
+def serve(listener: socket.socket) -> None:
+    WebServer(listener).run()  # type: ignore[no-untyped-call]
 
 
 def _warm_up(_worker: object) -> None:
@@ -74,7 +78,7 @@ def work_on(queue: str) -> None:
 def _stop_after_this_task(*_: object) -> None:
     if not state.active_requests:
         os._exit(os.EX_OK)  # Celery's own way out takes seconds, with nothing to save
-    state.should_stop = os.EX_OK
+    state.should_stop = os.EX_OK  # type: ignore[assignment]
 
 
 def keep_schedule() -> None:

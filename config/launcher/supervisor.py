@@ -16,7 +16,7 @@ from django.core.management import CommandError
 
 from config.database import disconnect
 from config.errors import StartError
-from config.interrupts import STOP_SIGNALS, uninterrupted
+from config.interrupts import uninterrupted
 from config.terminal import note
 from config.waiting import wait_until
 
@@ -62,8 +62,6 @@ class Child:
         self.process.start()
 
     def _run(self) -> None:
-        for number in STOP_SIGNALS:
-            signal.signal(number, signal.SIG_DFL)
         os.setsid()  # Ctrl-C reaches only the launcher, which stops things in order
         threading.Thread(target=_die_with_launcher, daemon=True).start()
         try:

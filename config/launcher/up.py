@@ -84,7 +84,7 @@ def _services(listener: socket.socket) -> dict[str, Work]:
     from config.launcher import services
 
     return {
-        "web server": lambda: services.WebServer(listener).run(),
+        "web server": partial(services.serve, listener),
         "worker": partial(services.work_on, DEFAULT_QUEUE),
         "bulk worker": partial(services.work_on, BULK_QUEUE),
         "scheduler": services.keep_schedule,

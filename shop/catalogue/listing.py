@@ -18,3 +18,6 @@ class Listing:
     # The grocer's own (name, value) pairs.
     attributes: tuple[tuple[str, str], ...] = ()
     on_sale: bool = True
+    # What promotions are scoped by.
+    brand_id: int | None = None
+    category_id: int | None = None

@@ -1,0 +1,45 @@
+"""The addresses under /api/v1/."""
+
+from django.urls import path, register_converter
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from navigation import api as navigation
+from recommender import api as recommender
+from shop.accounts import api as accounts
+from shop.cart import api as cart
+from shop.core import api as core
+from shop.core.converters import KeyConverter
+from shop.delivery import api as delivery
+from shop.orders.api import views as orders
+from shop.storefront import api as storefront
+
+register_converter(KeyConverter, "key")
+
+router = SimpleRouter()
+router.register("addresses", delivery.AddressViewSet, "address")
+router.register("orders", orders.OrderViewSet, "order")
+
+app_name = "api"
+urlpatterns = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("shop/", core.ShopView.as_view()),
+    path("tokens/", accounts.TokensView.as_view()),
+    path("tokens/current/", accounts.CurrentTokenView.as_view()),
+    path("household/", accounts.HouseholdView.as_view()),
+    path("products/", storefront.ProductListView.as_view()),
+    path("products/<key:sku>/", storefront.ProductView.as_view()),
+    path("quote/", cart.QuoteView.as_view()),
+    path("cart/", cart.CartView.as_view()),
+    path("cart/lines/<key:sku>/", cart.CartLineView.as_view()),
+    path("cart/codes/<key:code>/", cart.CartCodeView.as_view()),
+    path("slots/", delivery.SlotsView.as_view()),
+    path("checkout/", orders.CheckoutView.as_view()),
+    path("search/", recommender.SearchView.as_view()),
+    path("lists/match/", recommender.ListMatchView.as_view()),
+    path("forecast/", recommender.ForecastView.as_view()),
+    path("offers/", recommender.OffersView.as_view()),
+    path("navigation/", navigation.NodeView.as_view()),
+    *router.urls,
+]

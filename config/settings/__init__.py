@@ -1,0 +1,3 @@
+from config.settings.admin import *  # noqa: F403
+from config.settings.application import *  # noqa: F403
+from config.settings.runtime import *  # noqa: F403

@@ -1,0 +1,76 @@
+"""How the admin looks, and its menu."""
+
+from typing import Any
+
+from django.templatetags.static import static
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
+
+def _entry(title: object, icon: str, app: str, model: str) -> dict[str, Any]:
+    return {
+        "title": title,
+        "icon": icon,
+        "link": reverse_lazy(f"admin:{app}_{model}_changelist"),
+        "permission": lambda request: any(
+            request.user.has_perm(f"{app}.{action}_{model}") for action in ("view", "change")
+        ),
+    }
+
+
+_MENU = [
+    (
+        _("Trade"),
+        [
+            _entry(_("Orders"), "receipt_long", "orders", "order"),
+            _entry(_("Promotions"), "sell", "promotions", "promotion"),
+        ],
+    ),
+    (
+        _("Catalogue"),
+        [
+            _entry(_("Products"), "grocery", "catalogue", "product"),
+            _entry(_("Categories"), "account_tree", "catalogue", "category"),
+            _entry(_("Brands"), "verified", "catalogue", "brand"),
+        ],
+    ),
+    (
+        _("People"),
+        [
+            _entry(_("Households"), "home", "accounts", "household"),
+            _entry(_("Accounts"), "person", "accounts", "user"),
+            _entry(_("Staff groups"), "group", "auth", "group"),
+        ],
+    ),
+    (
+        _("Set-up"),
+        [
+            _entry(_("Weekly slots"), "schedule", "delivery", "slotpattern"),
+            _entry(_("Closed days"), "event_busy", "delivery", "closedday"),
+            _entry(_("Shop settings"), "settings", "core", "shop"),
+        ],
+    ),
+]
+_GREENS = {
+    "50": "#f0f8f2",
+    "100": "#dcefe1",
+    "200": "#badfc6",
+    "300": "#8cc6a2",
+    "400": "#5aa67a",
+    "500": "#35885b",
+    "600": "#1f6b45",
+    "700": "#1a5738",
+    "800": "#17462f",
+    "900": "#133a27",
+    "950": "#0a2016",
+}
+
+UNFOLD = {
+    "SITE_TITLE": "Larder",
+    "SITE_HEADER": "shop.office.dashboard.shop_name",
+    "SITE_SYMBOL": "storefront",
+    "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("larder/icon.svg")}],
+    "DASHBOARD_CALLBACK": "shop.office.dashboard.dashboard",
+    "COLORS": {"primary": _GREENS},
+    "SIDEBAR": {"navigation": [{"title": title, "items": items} for title, items in _MENU]},
+}

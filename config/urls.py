@@ -1,0 +1,20 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+
+from shop.core.views import health
+
+# The admin signs in through the shop's page, which limits attempts.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+urlpatterns = [
+    path("", include("shop.storefront.urls")),
+    path("", include("shop.orders.urls")),
+    path("", include("recommender.urls")),
+    path("", include("navigation.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("api/v1/", include("config.api")),
+    path("demo/", include("demo.urls")),
+    path("healthz", health, name="health"),
+]

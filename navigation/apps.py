@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class NavigationConfig(AppConfig):
+    name = "navigation"
+
+    def ready(self) -> None:
+        import navigation.aisles  # noqa: F401 - connects its receivers

@@ -1,0 +1,47 @@
+"""Which promotion covers which product, as arrays for ranking."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from shop.catalogue.snapshot import Catalogue
+from shop.pricing.book import Book
+from shop.pricing.terms import PRODUCT_KINDS
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Every pair of an advertised promotion and a row that it covers, with its period."""
+
+    promotions: Ints
+    rows: Ints
+    starts: Floats
+    ends: Floats
+
+
+@lru_cache(maxsize=1)
+def coverage(catalogue: Catalogue, book: Book) -> Coverage:
+    by_range: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
+    for row, listing in enumerate(catalogue.listings):
+        by_range[listing.category_id, listing.brand_id].append(row)
+    covered = {
+        campaign: {catalogue.rows[pk] for pk in campaign.product_ids if pk in catalogue.rows}
+        for campaign in book.campaigns.values()
+        if campaign.offer.kind in PRODUCT_KINDS and not campaign.offer.code
+    }
+    for (category_id, brand_id), members in by_range.items():
+        for campaign in book.in_range(catalogue.shelf(category_id).ids, brand_id) & covered.keys():
+            covered[campaign].update(members)
+
+    sizes = [len(rows) for rows in covered.values()]
+    rows = np.array([row for each in covered.values() for row in each], np.int64)
+    sold = catalogue.on_sale[rows]
+    return Coverage(
+        promotions=np.repeat(np.array([c.offer.id for c in covered], np.int64), sizes)[sold],
+        rows=rows[sold],
+        starts=np.repeat([c.starts.timestamp() for c in covered], sizes)[sold],
+        ends=np.repeat([c.ends.timestamp() if c.ends else np.inf for c in covered], sizes)[sold],
+    )

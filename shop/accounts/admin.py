@@ -1,0 +1,68 @@
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
+
+from shop.accounts.models import Household, User
+from shop.core.admin import BaseAdmin, ReadOnlyInline
+
+admin.site.unregister([Group, EmailAddress])
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):  # type: ignore[misc]
+    pass
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):  # type: ignore[misc]
+    form = UserChangeForm
+    add_form = UserCreationForm
+    change_password_form = AdminPasswordChangeForm
+    list_display = ["email", "household", "is_staff", "is_active", "last_login"]
+    list_select_related = ["household"]
+    search_fields = ["email"]
+    ordering = ["email"]
+    autocomplete_fields = ["household"]
+    fieldsets = [
+        (None, {"fields": ["email", "password", "household", "is_active"]}),
+        (_("Staff"), {"fields": ["is_staff", "is_superuser", "groups"]}),
+    ]
+    add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if not change:
+            obj.household = Household.objects.create()
+        obj.save()
+
+
+class Members(ReadOnlyInline):
+    model = User
+    fields = ["email", "last_login"]
+    show_change_link = True
+
+
+@admin.register(Household)
+class HouseholdAdmin(BaseAdmin):
+    inlines = [Members]
+    list_display = ["reference", "order_list"]
+    search_fields = ["reference", "members__email"]
+    ordering = ["reference"]
+    fields = ["reference", "allergens", "order_list"]
+    readonly_fields = ["order_list"]
+
+    def save_model(self, request: HttpRequest, obj: Household, form: Any, change: bool) -> None:
+        # Never the revision, which orders raise meanwhile.
+        obj.save(update_fields=form.changed_data if change else None)
+
+    @admin.display(description=_("orders"))
+    def order_list(self, household: Household) -> str:
+        url = reverse("admin:orders_order_changelist", query={"household": household.pk})
+        return format_html('<a class="text-primary-600" href="{}">{}</a>', url, _("See orders"))

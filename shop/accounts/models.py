@@ -1,0 +1,97 @@
+import hashlib
+import secrets
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models, transaction
+from django.db.models.functions import Lower
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from shop.catalogue.allergens import allergens_field
+
+
+def new_reference() -> str:
+    return f"H-{secrets.token_hex(6)}"
+
+
+class Household(models.Model):
+    """Who the shop learns about. It may have several accounts, or only imported history."""
+
+    reference = models.CharField(
+        max_length=100,
+        unique=True,
+        default=new_reference,
+        help_text=_("Its name in the household column of files."),
+    )
+    allergens = allergens_field(_("allergens to warn about"))
+    # Raised with every change to what is known of its purchases: see `record_evidence`.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    def __str__(self) -> str:
+        return self.reference
+
+
+class UserManager(BaseUserManager["User"]):
+    @transaction.atomic
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        if "household" not in fields:
+            fields["household"] = Household.objects.create()
+        user = self.model(email=email.lower(), **fields)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").lower())
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    email = models.EmailField(_("email address"), unique=True)
+    household = models.ForeignKey(Household, models.PROTECT, related_name="members")
+    is_staff = models.BooleanField(_("can use the admin"), default=False)
+    is_active = models.BooleanField(_("can sign in"), default=True)
+    date_joined = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = _("account")
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(email=Lower("email")), name="email_is_lower_case"
+            )
+        ]
+
+    def clean(self) -> None:
+        self.email = self.email.lower()
+
+
+class ApiToken(models.Model):
+    """Only the digest is stored, so a copy of the database signs nobody in."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    # Changing the password ends every token, as it ends every session.
+    password_stamp = models.CharField(max_length=128)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Token of {self.user}"
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def household_of(request: HttpRequest) -> Household:
+    """For views that require a sign-in."""
+    assert isinstance(request.user, User)
+    return request.user.household

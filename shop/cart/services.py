@@ -1,0 +1,119 @@
+"""Changes to a cart. A cart reserves nothing: stock is taken when the order is placed."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from shop.cart.models import Cart, CartLine
+from shop.catalogue.models import Product
+from shop.catalogue.stock import shortage
+from shop.core.errors import Refusal
+from shop.core.locks import lock, lock_one
+from shop.promotions.models import normal_code
+from shop.promotions.till import MAX_CODES, Till
+
+MAX_LINES = 300
+
+
+@transaction.atomic
+def set_quantity(cart: Cart, product: Product, quantity: int) -> None:
+    _set(cart, product, quantity, _locked_quantities(cart))
+
+
+@transaction.atomic
+def step_quantity(cart: Cart, product: Product, steps: int) -> None:
+    """One tap of plus or minus. It is relative, so that taps from two tabs both count."""
+    held = _locked_quantities(cart)
+    before = held.get(product.pk, 0)
+    wanted = max(0, before + steps * product.step)
+    if steps < 0 or before < product.available:
+        wanted = min(wanted, product.available)
+    _set(cart, product, wanted, held)
+
+
+@transaction.atomic
+def top_up(cart: Cart, wanted: Mapping[Product, int]) -> list[str]:
+    """Have at least these quantities in the cart, so doing it twice is harmless.
+
+    Returns what fell short, in words; the rest is added.
+    """
+    held = _locked_quantities(cart)
+    raised, problems = {}, []
+    for product, quantity in wanted.items():
+        if problem := shortage(product, quantity):
+            problems.append(problem)
+        if (possible := min(quantity, product.available)) > held.get(product.pk, 0):
+            raised[product.pk] = possible
+    _require_room(held, raised)
+    _write(cart, raised)
+    return problems
+
+
+@transaction.atomic
+def add_code(cart: Cart, code: str, till: Till) -> None:
+    cart.codes = list(dict.fromkeys(_locked(cart).codes + till.require_codes([code])))
+    if len(cart.codes) > MAX_CODES:
+        raise Refusal("too_many_codes", _("A cart takes %d codes at most.") % MAX_CODES)
+    cart.save(update_fields=["codes"])
+
+
+@transaction.atomic
+def remove_code(cart: Cart, code: str) -> None:
+    cart.codes = [each for each in _locked(cart).codes if each != normal_code(code)]
+    cart.save(update_fields=["codes"])
+
+
+@transaction.atomic
+def empty_cart(cart: Cart, *, keep_codes: bool = False) -> None:
+    stored = _locked(cart)
+    cart.generation, cart.codes = stored.generation + 1, stored.codes if keep_codes else []
+    cart.save(update_fields=["generation", "codes"])
+    cart.lines.all().delete()
+
+
+@transaction.atomic
+def adopt_cart(guest_cart_id: int, household_id: int) -> None:
+    """On sign-in. A product that is in both carts keeps the greater quantity, not the sum."""
+    own_id = Cart.objects.get_or_create(household_id=household_id)[0].pk
+    carts = {cart.pk: cart for cart in lock(Cart.objects.filter(pk__in=[own_id, guest_cart_id]))}
+    own, guest = carts[own_id], carts.get(guest_cart_id)
+    if guest is None or guest.household_id is not None:
+        return
+    held = own.quantities()
+    _write(own, {pk: max(amount, held.get(pk, 0)) for pk, amount in guest.quantities().items()})
+    own.codes = list(dict.fromkeys(guest.codes + own.codes))[:MAX_CODES]
+    own.save(update_fields=["codes"])
+    guest.delete()
+
+
+def _locked(cart: Cart) -> Cart:
+    return lock_one(Cart.objects.all(), cart.pk)
+
+
+def _locked_quantities(cart: Cart) -> dict[int, int]:
+    return _locked(cart).quantities()
+
+
+def _set(cart: Cart, product: Product, quantity: int, held: Mapping[int, int]) -> None:
+    if not quantity:
+        cart.lines.filter(product=product).delete()
+        return
+    if quantity > held.get(product.pk, 0) and (problem := shortage(product, quantity)):
+        raise Refusal("unavailable", problem)
+    _require_room(held, {product.pk: quantity})
+    _write(cart, {product.pk: quantity})
+
+
+def _require_room(held: Mapping[int, int], changes: Mapping[int, int]) -> None:
+    if len(held.keys() | changes.keys()) > max(MAX_LINES, len(held)):
+        raise Refusal("cart_full", _("A cart holds %d different products at most.") % MAX_LINES)
+
+
+def _write(cart: Cart, quantities: Mapping[int, int]) -> None:
+    CartLine.objects.bulk_create(
+        [CartLine(cart=cart, product_id=pk, quantity=amount) for pk, amount in quantities.items()],
+        update_conflicts=True,
+        unique_fields=["cart", "product"],
+        update_fields=["quantity"],
+    )

@@ -1,0 +1,83 @@
+"""What one request knows of its shopper. Each part is read once, and only if it is needed."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.contrib.auth.signals import user_logged_in
+from django.dispatch import receiver
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
+
+from shop.accounts.models import Household, User
+from shop.cart.contents import Contents
+from shop.cart.models import Cart
+from shop.cart.services import adopt_cart
+from shop.promotions.till import Till
+
+GUEST_CART = "cart"
+
+T = TypeVar("T")
+
+
+class Visit:
+    def __init__(self, request: HttpRequest) -> None:
+        self.session = request.session
+        self.household: Household | None = getattr(request.user, "household", None)
+        self.now = timezone.now()
+        self._parts: dict[object, Any] = {}
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Visit":
+        """The same one each time for a request."""
+        if "visit" not in vars(request):
+            vars(request)["visit"] = cls(request)
+        visit: Visit = vars(request)["visit"]
+        return visit
+
+    def part(self, kind: Callable[["Visit"], T]) -> T:
+        """`kind(self)`, made once: how the layers above keep what they know of this visit."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: T = self._parts[kind]
+        return part
+
+    @cached_property
+    def till(self) -> Till:
+        return Till(self.now, self.household.pk if self.household else None)
+
+    @cached_property
+    def cart(self) -> Cart | None:
+        if self.household:
+            return Cart.objects.filter(household=self.household).first()
+        pk = self.session.get(GUEST_CART)
+        return Cart.objects.filter(pk=pk, household=None).first() if pk else None
+
+    def open_cart(self) -> Cart:
+        """The cart, made now if this is its first change: looking around stores nothing."""
+        if self.cart is None:
+            if self.household:
+                self.cart = Cart.objects.get_or_create(household=self.household)[0]
+            else:
+                self.cart = Cart.objects.create()
+                self.session[GUEST_CART] = self.cart.pk
+        return self.cart
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents.of(self.cart, self.till, self.avoided_allergens)
+
+    @property
+    def avoided_allergens(self) -> list[str]:
+        return self.household.allergens if self.household else []
+
+
+def visit_context(request: HttpRequest) -> dict[str, object]:
+    return {"visit": SimpleLazyObject(lambda: Visit.of(request))}
+
+
+@receiver(user_logged_in)
+def keep_guest_cart(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if guest_cart_id := request.session.pop(GUEST_CART, None):
+        adopt_cart(guest_cart_id, user.household_id)

@@ -1,0 +1,174 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
+
+from shop.catalogue import services
+from shop.catalogue.display import quantity_label, unit_price_label
+from shop.catalogue.models import Brand, Category, PriceChange, Product
+from shop.catalogue.photos import renditions
+from shop.catalogue.snapshot import current_catalogue
+from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
+
+
+class AttributesField(forms.CharField):
+    widget = UnfoldAdminTextareaWidget(attrs={"rows": 3})
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "\n".join(f"{name}: {text}" for name, text in value.items())
+        return value
+
+    def to_python(self, value: Any) -> Any:
+        pairs = [line.partition(":") for line in (value or "").splitlines() if line.strip()]
+        if not all(name.strip() and text.strip() for name, _colon, text in pairs):
+            raise forms.ValidationError(_("Write each line as Name: value."))
+        return {name.strip(): text.strip() for name, _colon, text in pairs}
+
+
+class ProductForm(forms.ModelForm[Product]):
+    attributes = AttributesField(
+        required=False,
+        help_text=_("One a line, such as Origin: Spain. Shoppers can browse by them."),
+    )
+
+    class Meta:
+        widgets = {
+            "labels": UnfoldAdminTextInputWidget,
+            "description": UnfoldAdminTextareaWidget(attrs={"rows": 3}),
+            "ingredients": UnfoldAdminTextareaWidget(attrs={"rows": 3}),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Orders and imports change these while a form is open: only what is typed counts.
+        for name in self.fields.keys() & {"stock", "price", "on_sale"}:
+            self.fields[name].show_hidden_initial = True
+
+    def clean_photo(self) -> Any:
+        upload = self.cleaned_data["photo"]
+        if upload is False:
+            self.instance.thumbnail = ""
+        if not isinstance(upload, UploadedFile):
+            return upload
+        try:
+            photo, thumbnail = renditions(upload)
+        except ValueError as error:
+            raise forms.ValidationError(f"{str(error).capitalize()}.") from error
+        self.instance.thumbnail = thumbnail.store()
+        return photo.store()
+
+
+class PriceHistory(ReadOnlyInline):
+    model = PriceChange
+    verbose_name_plural = _("price history")
+    fields = readonly_fields = ["changed_at", money_column("old_price"), money_column("new_price")]
+
+
+@admin.register(Product)
+class ProductAdmin(BaseAdmin):
+    form = ProductForm
+    inlines = [PriceHistory]
+    list_display = [
+        "name",
+        "brand",
+        "size",
+        "sku",
+        "aisle",
+        money_column("price"),
+        "unit_price",
+        "can_sell",
+        "on_sale",
+    ]
+    list_filter = ["on_sale", "sold_by", "allergens_complete"]
+    search_fields = ["name", "sku", "brand__name", "barcode"]
+    ordering = ["name", "pk"]
+    autocomplete_fields = ["brand", "category"]
+    readonly_fields = ["reserved"]
+    actions = ["take_off_sale", "put_on_sale"]
+    fieldsets = [
+        (None, {"fields": ["name", ("sku", "barcode"), ("brand", "category"), "on_sale"]}),
+        (_("Price"), {"fields": [("price", "tax_rate"), ("sold_by", "size", "portion")]}),
+        (_("Stock"), {"fields": [("stock", "reserved")]}),
+        (_("About it"), {"fields": ["photo", "description", "labels", "attributes", "min_age"]}),
+        (
+            _("Allergens"),
+            {"fields": ["ingredients", ("contains", "may_contain"), "allergens_complete"]},
+        ),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
+        return Product.objects.select_related("brand").order_by(*self.ordering)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Product | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Product, form: Any, change: bool) -> None:
+        fields = form.changed_data + (["thumbnail"] if "photo" in form.changed_data else [])
+        services.save_products([obj], fields, timezone.now())
+
+    @admin.display(description=_("category"))
+    def aisle(self, product: Product) -> str:
+        return " > ".join(current_catalogue().shelf(product.category_id).names)
+
+    @admin.display(description=_("unit price"))
+    def unit_price(self, product: Product) -> str:
+        return unit_price_label(product.price, product.size, product.sold_by)
+
+    @admin.display(description=_("free stock"), ordering="stock")
+    def can_sell(self, product: Product) -> str:
+        if product.stock is None:
+            return ""
+        free = product.stock - product.reserved
+        return quantity_label(free, product.sold_by)
+
+    @admin.action(description=_("Take off sale"), permissions=["change"])
+    def take_off_sale(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        services.set_on_sale(products, on_sale=False, now=timezone.now())
+
+    @admin.action(description=_("Put on sale"), permissions=["change"])
+    def put_on_sale(self, request: HttpRequest, products: QuerySet[Product]) -> None:
+        services.set_on_sale(products, on_sale=True, now=timezone.now())
+
+
+class GroupingAdmin(BaseAdmin):
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows: QuerySet[Any] = super().get_queryset(request)
+        return rows.annotate(product_count=Count("product")).order_by("name")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A promotion that lost its category or brand would cover more products, not fewer."""
+        promoted = obj is not None and obj.promotions.exists()
+        return not promoted and super().has_delete_permission(request, obj)
+
+    @admin.display(description=_("products"), ordering="product_count")
+    def products(self, row: Any) -> int:
+        return int(row.product_count)
+
+
+@admin.register(Category)
+class CategoryAdmin(GroupingAdmin):
+    list_display = ["__str__", "emoji", "products"]
+    autocomplete_fields = ["parent"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Category]:
+        return super().get_queryset(request).select_related("parent__parent__parent")
+
+    def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
+        services.save_category(obj)
+
+
+@admin.register(Brand)
+class BrandAdmin(GroupingAdmin):
+    list_display = ["name", "products"]
+
+    def save_model(self, request: HttpRequest, obj: Brand, form: Any, change: bool) -> None:
+        services.save_brand(obj)

@@ -1,0 +1,77 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from shop.core.fields import ChoicesField
+
+
+class Allergen(models.TextChoices):
+    """The fourteen that EU and UK labels must declare; they include the nine of the US."""
+
+    CELERY = "celery", _("celery")
+    CRUSTACEANS = "crustaceans", _("crustaceans")
+    EGGS = "eggs", _("eggs")
+    FISH = "fish", _("fish")
+    GLUTEN = "gluten", _("gluten")
+    LUPIN = "lupin", _("lupin")
+    MILK = "milk", _("milk")
+    MOLLUSCS = "molluscs", _("molluscs")
+    MUSTARD = "mustard", _("mustard")
+    PEANUTS = "peanuts", _("peanuts")
+    SESAME = "sesame", _("sesame")
+    SOY = "soy", _("soy")
+    SULPHITES = "sulphites", _("sulphites")
+    TREE_NUTS = "tree_nuts", _("tree nuts")
+
+
+def allergens_field(verbose_name: object) -> ChoicesField:
+    return ChoicesField(
+        models.CharField(max_length=12, choices=Allergen),
+        verbose_name=verbose_name,
+        default=list,
+        blank=True,
+    )
+
+
+class Presence(models.TextChoices):
+    CONTAINS = "contains"
+    MAY_CONTAIN = "may_contain"
+    ABSENT = "absent"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    contains: Collection[str]
+    may_contain: Collection[str]
+    # Only a complete declaration says anything about the allergens that it leaves out.
+    complete: bool
+
+    def presence(self, allergen: str) -> Presence:
+        if allergen in self.contains:
+            return Presence.CONTAINS
+        if allergen in self.may_contain:
+            return Presence.MAY_CONTAIN
+        return Presence.ABSENT if self.complete else Presence.UNKNOWN
+
+    def warning(self, avoided: Collection[str]) -> str:
+        """What a household that avoids these allergens must be told; empty if nothing."""
+        if not avoided:
+            return ""
+        parts = [
+            template % names(found)
+            for template, presence in (
+                (_("Contains %s."), Presence.CONTAINS),
+                (_("May contain %s."), Presence.MAY_CONTAIN),
+            )
+            if (found := [each for each in avoided if self.presence(each) is presence])
+        ]
+        if any(self.presence(each) is Presence.UNKNOWN for each in avoided):
+            parts.append(str(_("Allergens unknown.")))
+        return " ".join(parts)
+
+
+def names(allergens: Collection[str]) -> str:
+    return ", ".join(str(Allergen(allergen).label) for allergen in allergens)

@@ -1,0 +1,240 @@
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Self
+
+from django.contrib.postgres.expressions import ArraySubquery
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Coalesce, JSONArray, Lower
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from shop.catalogue.allergens import Declaration, allergens_field
+from shop.core.fields import MoneyField, percent_field
+
+MAX_CATEGORY_DEPTH = 8
+MAX_PIECES = 999
+MAX_GRAMS = 100_000
+PATH_SEPARATOR = ">"
+
+
+class Category(models.Model):
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="children"
+    )
+    name = models.CharField(max_length=100)
+    emoji = models.CharField(
+        max_length=16, blank=True, help_text=_("Stands in for products that have no photo.")
+    )
+
+    class Meta:
+        verbose_name_plural = _("categories")
+        constraints = [
+            models.UniqueConstraint(
+                Coalesce("parent", 0, output_field=models.BigIntegerField()),
+                Lower("name"),
+                name="category_name_unique_among_siblings",
+                violation_error_message=_("There is already a category of this name here."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.parent} {PATH_SEPARATOR} {self.name}" if self.parent else self.name
+
+    def clean(self) -> None:
+        if PATH_SEPARATOR in self.name:
+            raise ValidationError({"name": _("Choose a parent instead of writing a path.")})
+        levels = self.levels() if self.pk else [[self.pk]]
+        if self.parent and any(self.parent.pk in level for level in levels):
+            raise ValidationError({"parent": _("A category cannot be inside itself.")})
+        depth, above = len(levels), self.parent
+        while above:
+            depth, above = depth + 1, above.parent
+        if depth > MAX_CATEGORY_DEPTH:
+            message = _("Categories nest %d deep at most.") % MAX_CATEGORY_DEPTH
+            raise ValidationError({"parent": message})
+
+    def levels(self) -> list[list[int]]:
+        """The ids of this category, of its children, of theirs, and so on."""
+        levels = [[self.pk]]
+        while below := list(
+            Category.objects.filter(parent__in=levels[-1]).values_list("pk", flat=True)
+        ):
+            levels.append(below)
+        return levels
+
+
+class Brand(models.Model):
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                name="brand_name_unique",
+                violation_error_message=_("There is already a brand of this name."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SoldBy(models.TextChoices):
+    PIECE = "piece", _("piece")
+    WEIGHT = "weight", _("weight, priced per kg")
+    POUND = "lb", _("weight, priced per pound")
+
+
+# The quantity that a price is for. A pound is a whole number of grams, so that one pound of
+# something costs exactly its price.
+PRICED_PER: dict[str, int] = {SoldBy.PIECE: 1, SoldBy.WEIGHT: 1000, SoldBy.POUND: 454}
+USUAL_STEP: dict[str, int] = {SoldBy.PIECE: 1, SoldBy.WEIGHT: 250, SoldBy.POUND: 227}
+
+
+class ProductQuerySet(models.QuerySet["Product"]):
+    def for_pricing(self) -> Self:
+        """With all that a tile or a price needs, in the same query."""
+        changes = PriceChange.objects.filter(product=models.OuterRef("pk")).order_by()
+        pairs = changes.values(pair=JSONArray("changed_at", "old_price"))
+        return self.select_related("brand").annotate(price_pairs=ArraySubquery(pairs))
+
+
+class Product(models.Model):
+    """Never deleted, since orders refer to it: it is taken off sale instead."""
+
+    sku = models.CharField(_("SKU"), max_length=64, unique=True)
+    name = models.CharField(max_length=200)
+    brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True)
+    category = models.ForeignKey(Category, models.PROTECT, null=True, blank=True)
+    description = models.TextField(blank=True, max_length=10_000)
+    barcode = models.CharField(max_length=32, blank=True)
+    on_sale = models.BooleanField(default=True)
+
+    sold_by = models.CharField(max_length=6, choices=SoldBy, default=SoldBy.PIECE)
+    price = MoneyField(help_text=_("For one piece, one kg or one pound."))
+    tax_rate = percent_field(
+        _("tax rate (%)"), null=True, blank=True, help_text=_("Empty for the standard rate.")
+    )
+    size = models.CharField(
+        max_length=40, blank=True, help_text=_("Gives the unit price: 500 g, 6 x 330 ml, 12 ct.")
+    )
+    portion = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_GRAMS)],
+        help_text=_("Grams that one tap adds of weighed goods. Empty for 250 g or half a pound."),
+    )
+
+    stock = models.PositiveIntegerField(
+        _("on hand"),
+        null=True,
+        blank=True,
+        help_text=_("Pieces or grams, including those reserved. Empty if you do not track it."),
+    )
+    reserved = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text=_("What open orders hold.")
+    )
+
+    photo = models.ImageField(blank=True)
+    thumbnail = models.ImageField(blank=True, editable=False)
+    ingredients = models.TextField(blank=True, max_length=10_000)
+    labels = ArrayField(
+        models.CharField(max_length=60),
+        default=list,
+        blank=True,
+        help_text=_("Separated by commas: Organic, Vegan."),
+    )
+    attributes = models.JSONField(default=dict, blank=True)
+    contains = allergens_field(_("contains"))
+    may_contain = allergens_field(_("may contain"))
+    allergens_complete = models.BooleanField(
+        _("this is the whole allergen declaration"),
+        default=False,
+        help_text=_("Until you tick this, every other allergen is shown as unknown."),
+    )
+    min_age = models.PositiveSmallIntegerField(
+        _("minimum age"), null=True, blank=True, validators=[MaxValueValidator(99)]
+    )
+
+    # The catalogue revision that last changed this product's listing.
+    revision = models.PositiveBigIntegerField(default=0, editable=False, db_index=True)
+
+    objects = ProductQuerySet.as_manager()
+
+    price_pairs: Sequence[tuple[str, int]]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.sku})"
+
+    def get_absolute_url(self) -> str:
+        return reverse("product", args=[self.pk])
+
+    def clean(self) -> None:
+        if self.pk and not (stored := Product.objects.get(pk=self.pk)).can_be_sold_by(self.sold_by):
+            message = _("Orders count this product by %s. Add it as a new product instead.")
+            raise ValidationError({"sold_by": message % stored.get_sold_by_display()})
+
+    def can_be_sold_by(self, sold_by: str) -> bool:
+        """Pieces cannot become grams, or grams pieces, under the orders that count them."""
+        return self.weighed == (sold_by != SoldBy.PIECE) or not self.order_lines.exists()
+
+    @property
+    def title(self) -> str:
+        """Enough to tell it from its neighbours."""
+        brand = self.brand.name if self.brand and self.brand.name not in self.name else ""
+        return ", ".join(filter(None, [f"{brand} {self.name}".strip(), self.size]))
+
+    @property
+    def weighed(self) -> bool:
+        return self.sold_by != SoldBy.PIECE
+
+    @property
+    def per(self) -> int:
+        return PRICED_PER[self.sold_by]
+
+    @property
+    def step(self) -> int:
+        return (self.weighed and self.portion) or USUAL_STEP[self.sold_by]
+
+    @property
+    def max_quantity(self) -> int:
+        return MAX_GRAMS if self.weighed else MAX_PIECES
+
+    @property
+    def available(self) -> int:
+        """The most that one more order can have."""
+        if not self.on_sale:
+            return 0
+        if self.stock is None:
+            return self.max_quantity
+        return max(0, min(self.max_quantity, self.stock - self.reserved))
+
+    @property
+    def declaration(self) -> Declaration:
+        return Declaration(self.contains, self.may_contain, self.allergens_complete)
+
+    @property
+    def old_prices(self) -> list[tuple[datetime, int]]:
+        """Needs `for_pricing`."""
+        return [(datetime.fromisoformat(ended), price) for ended, price in self.price_pairs]
+
+    def tax_rate_or(self, standard: Decimal) -> Decimal:
+        return Decimal(standard if self.tax_rate is None else self.tax_rate)
+
+
+class PriceChange(models.Model):
+    product = models.ForeignKey(Product, models.CASCADE, related_name="price_changes")
+    changed_at = models.DateTimeField()
+    old_price = MoneyField()
+    new_price = MoneyField()
+
+    class Meta:
+        ordering = ["-changed_at"]
+
+    def __str__(self) -> str:
+        return f"{self.changed_at:%Y-%m-%d}"

@@ -1,0 +1,53 @@
+"""Product photos: stored re-encoded, under the hash of their content, so they can be cached."""
+
+import hashlib
+import io
+from dataclasses import dataclass
+from typing import IO
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from PIL import Image, ImageOps
+
+FOLDER = "photos"
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF")
+MAX_BYTES = 25 * 2**20
+MAX_PIXELS = 64_000_000
+PHOTO_EDGE = 1200
+THUMBNAIL_EDGE = 400
+
+
+@dataclass(frozen=True)
+class Rendition:
+    content: bytes
+
+    @property
+    def name(self) -> str:
+        return f"{FOLDER}/{hashlib.sha256(self.content).hexdigest()[:32]}.webp"
+
+    def store(self) -> str:
+        if default_storage.exists(self.name):
+            return self.name
+        return default_storage.save(self.name, ContentFile(self.content))
+
+
+def renditions(file: IO[bytes]) -> tuple[Rendition, Rendition]:
+    """Photo and thumbnail: upright, and without the camera's metadata. Raises ValueError."""
+    if file.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise ValueError(f"a photo can be {MAX_BYTES // 2**20} MB at most")
+    try:
+        with Image.open(file, formats=FORMATS) as original:
+            if original.width * original.height > MAX_PIXELS:
+                raise ValueError(f"a photo can have {MAX_PIXELS // 10**6} megapixels at most")
+            original.thumbnail((PHOTO_EDGE, PHOTO_EDGE))
+            image = ImageOps.exif_transpose(original).convert("RGBA")
+    except (OSError, Image.DecompressionBombError) as error:
+        raise ValueError("it is not a readable JPEG, PNG, WebP, AVIF or GIF picture") from error
+    return _encode(image, PHOTO_EDGE), _encode(image, THUMBNAIL_EDGE)
+
+
+def _encode(image: Image.Image, edge: int) -> Rendition:
+    buffer, resized = io.BytesIO(), image.copy()
+    resized.thumbnail((edge, edge))
+    resized.save(buffer, "WEBP", quality=82)
+    return Rendition(buffer.getvalue())

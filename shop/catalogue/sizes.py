@@ -1,0 +1,64 @@
+"""Pack sizes as printed on a label ("500 g", "6 x 12 fl oz"), read for the unit price."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import lru_cache
+
+
+class Measure(StrEnum):
+    GRAMS = "g"
+    MILLILITRES = "ml"
+    PIECES = "piece"
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    amount: Fraction
+    measure: Measure
+
+
+POUND = Fraction("453.59237")
+QUART = Fraction("946.352946")
+
+_UNITS = {
+    spelling: Size(Fraction(amount), measure)
+    for spellings, amount, measure in [
+        ("g gr gram gramme", 1, Measure.GRAMS),
+        ("kg kilo kilogram", 1000, Measure.GRAMS),
+        ("oz ounce", POUND / 16, Measure.GRAMS),
+        ("lb pound", POUND, Measure.GRAMS),
+        ("ml", 1, Measure.MILLILITRES),
+        ("cl", 10, Measure.MILLILITRES),
+        ("dl", 100, Measure.MILLILITRES),
+        ("l lt ltr litre liter", 1000, Measure.MILLILITRES),
+        ("floz fluidounce", QUART / 32, Measure.MILLILITRES),
+        ("qt quart", QUART, Measure.MILLILITRES),
+        ("gal gallon", QUART * 4, Measure.MILLILITRES),
+        ("ct count pc piece pack pk each roll", 1, Measure.PIECES),
+        ("dozen doz", 12, Measure.PIECES),
+    ]
+    for spelling in spellings.split()
+}
+_PINTS = {"pt", "pint"}
+_IMPERIAL_PINT = Fraction("568.26125")
+
+# "1,000" and "1.000" could each be one or a thousand, so neither is read.
+_NUMBER = r"(?![1-9]\d{0,2}[.,]\d{3}(?!\d))(\d+/[1-9]\d*|\d*[.,]?\d+)"
+_SIZE = re.compile(rf"(?:(\d+) ?[x*\N{{MULTIPLICATION SIGN}}] ?)?{_NUMBER} ?([a-z][a-z. ]*)")
+
+
+@lru_cache(maxsize=4096)
+def parse_size(text: str, *, us: bool = False) -> Size | None:
+    """None for anything that is not certain: no unit price is better than a wrong one."""
+    match = _SIZE.fullmatch(" ".join(text.lower().split()))
+    if not match:
+        return None
+    packs, number, unit_text = match.groups()
+    spelling = re.sub(r"[. ]", "", unit_text).removesuffix("s")
+    unit = _UNITS.get(spelling)
+    if spelling in _PINTS:
+        unit = Size(QUART / 2 if us else _IMPERIAL_PINT, Measure.MILLILITRES)
+    amount = int(packs or 1) * Fraction(number.replace(",", "."))
+    return Size(amount * unit.amount, unit.measure) if unit and amount else None

@@ -1,0 +1,161 @@
+"""The catalogue as each process keeps it in memory, for search and browsing.
+
+It is checked against the catalogue revision on every request, and only the products that have
+changed are read again.
+"""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shop.catalogue.listing import Listing
+from shop.catalogue.models import Category, Product
+from shop.core.current import current_shop
+
+CATALOGUE = "catalogue"
+DEFAULT_EMOJI = "\N{SHOPPING TROLLEY}"
+TINTS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """A category with what it inherits. `ids` and `names` run from the department down."""
+
+    ids: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+    emojis: tuple[str, ...] = ()
+
+    @property
+    def emoji(self) -> str:
+        return self.emojis[-1] if self.emojis else DEFAULT_EMOJI
+
+    @property
+    def tint(self) -> int:
+        """A department's products share one of the stylesheet's tints."""
+        return self.ids[0] % TINTS if self.ids else 0
+
+
+class Index(Protocol):
+    """Something derived from listings that can take in a change row by row."""
+
+    def overlay(self, listings: Mapping[int, Listing], /) -> Self: ...
+
+
+IndexT = TypeVar("IndexT", bound=Index)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """A product's *row* is its position here. Rows are in id order, and new products append."""
+
+    revision: int = 0
+    listings: tuple[Listing, ...] = ()
+    rows: Mapping[int, int] = field(default_factory=dict)
+    shelves: Mapping[int | None, Shelf] = field(default_factory=lambda: {None: Shelf()})
+    _indexes: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    @cached_property
+    def ids(self) -> NDArray[np.int64]:
+        return np.fromiter(self.rows, np.int64, len(self.rows))
+
+    @cached_property
+    def type_ids(self) -> NDArray[np.int64]:
+        return np.array([listing.type_id for listing in self.listings], dtype=np.int64)
+
+    @cached_property
+    def on_sale(self) -> NDArray[np.bool_]:
+        return np.array([listing.on_sale for listing in self.listings], dtype=np.bool_)
+
+    def shelf(self, category_id: int | None) -> Shelf:
+        # A category made during this very request is not here yet.
+        return self.shelves.get(category_id) or _load_shelves()[category_id]
+
+    def index(self, empty: Callable[[], IndexT]) -> IndexT:
+        """The index that starts as `empty()`: built once, then carried from edit to edit."""
+        if empty not in self._indexes:
+            self._indexes[empty] = empty().overlay(dict(enumerate(self.listings)))
+        index: IndexT = self._indexes[empty]
+        return index
+
+    def updated(self, revision: int) -> "Catalogue":
+        shelves = _load_shelves()
+        rows, listings, changed = dict(self.rows), list(self.listings), {}
+        for listing in _load_listings(self.revision, shelves):
+            row = rows.setdefault(listing.id, len(rows))
+            listings[row : row + 1] = [listing]
+            changed[row] = listing
+        indexes = {empty: index.overlay(changed) for empty, index in self._indexes.copy().items()}
+        return Catalogue(revision, tuple(listings), rows, shelves, indexes)
+
+
+class _Latest:
+    catalogue = Catalogue()
+    updating = threading.Lock()
+
+
+def current_catalogue() -> Catalogue:
+    revision = current_shop().revision(CATALOGUE)
+    if _Latest.catalogue.revision < revision:
+        with _Latest.updating:
+            if _Latest.catalogue.revision < revision:
+                _Latest.catalogue = _Latest.catalogue.updated(revision)
+    return _Latest.catalogue
+
+
+def forget_catalogue() -> None:
+    """For when the database under a running process is replaced."""
+    _Latest.catalogue = Catalogue()
+
+
+def _load_shelves() -> dict[int | None, Shelf]:
+    categories = {
+        pk: (parent_id, name, emoji)
+        for pk, parent_id, name, emoji in Category.objects.values_list(
+            "pk", "parent", "name", "emoji"
+        )
+    }
+    shelves: dict[int | None, Shelf] = {None: Shelf()}
+
+    def shelf(pk: int | None) -> Shelf:
+        if pk is not None and pk not in shelves:
+            parent_id, name, emoji = categories[pk]
+            above = shelf(parent_id)
+            shelves[pk] = Shelf(
+                (*above.ids, pk), (*above.names, name), (*above.emojis, emoji or above.emoji)
+            )
+        return shelves[pk]
+
+    for pk in categories:
+        shelf(pk)
+    return shelves
+
+
+def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[Listing]:
+    changed = Product.objects.filter(revision__gt=after).order_by("pk")
+    return [
+        Listing(
+            id=row.pk,
+            name=row.name,
+            sku=row.sku,
+            brand=row.brand__name or "",
+            brand_id=row.brand,
+            size=row.size,
+            # A category newer than `shelves` comes with a newer revision, which reads it again.
+            category=shelves.get(row.category, Shelf()).names,
+            category_id=row.category,
+            type_id=row.category or 0,
+            labels=tuple(row.labels),
+            attributes=tuple(sorted(row.attributes.items())),
+            on_sale=row.on_sale,
+        )
+        for row in changed.values_list(
+            *("pk", "name", "sku", "brand", "brand__name", "size", "category"),
+            *("labels", "attributes", "on_sale"),
+            named=True,
+        )
+    ]

@@ -1,0 +1,38 @@
+"""What every page of the admin shares."""
+
+from collections.abc import Callable
+
+from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
+from unfold import admin as unfold
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
+
+from shop.core.current import format_money
+from shop.core.fields import ChoicesField
+
+
+class BaseAdmin(unfold.ModelAdmin):
+    formfield_overrides = {ChoicesField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
+    warn_unsaved_form = True
+
+
+class ReadOnlyInline(unfold.TabularInline):
+    can_delete = False
+    max_num = 0
+    hide_title = True
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+def money_column(field: str, title: object = None) -> Callable[[Model], str]:
+    """For lists and read-only fields, which would show minor units."""
+
+    @admin.display(description=title or field.replace("_", " "), ordering=field)  # type: ignore[call-overload]
+    def column(row: Model) -> str:
+        amount = getattr(row, field)
+        return "" if amount is None else format_money(amount)
+
+    column.__name__ = f"{field}_as_money"
+    return column  # type: ignore[no-any-return]

@@ -1,0 +1,99 @@
+"""What every endpoint shares: money, pages, errors. And the shop's own settings."""
+
+from decimal import Decimal
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers, status, views
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from shop.core.current import current_shop
+from shop.core.errors import Refusal
+from shop.core.models import Shop
+
+Plain = serializers.Serializer[Any]
+
+
+class Money(serializers.DecimalField):
+    """Minor units inside, a decimal string of major units outside."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_digits=14, decimal_places=4, **options)
+
+    def to_representation(self, value: Any) -> str:
+        return str(current_shop().money.major(value))
+
+    def to_internal_value(self, data: Any) -> Any:
+        major: Decimal = super().to_internal_value(data)
+        try:
+            return current_shop().money.minor(major)
+        except ValueError as error:
+            raise serializers.ValidationError(f"{error}.") from error
+
+
+class ErrorSerializer(Plain):
+    code = serializers.CharField()
+    detail = serializers.CharField()
+    errors_by_field = serializers.DictField(required=False)
+
+
+def or_refused(success: Any, code: int = status.HTTP_200_OK) -> dict[int, Any]:
+    """For the schema of an endpoint that runs a business action."""
+    return {code: success, 400: ErrorSerializer, 409: ErrorSerializer}
+
+
+def validated(serializer: type[Plain], data: Any, **context: Any) -> dict[str, Any]:
+    bound = serializer(data=data, context=context)
+    bound.is_valid(raise_exception=True)
+    values: dict[str, Any] = bound.validated_data
+    return values
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error is `{"code", "detail"}`; one about the input also has `errors_by_field`."""
+    if isinstance(error, Refusal):
+        return Response({"code": error.code, "detail": error.message}, status.HTTP_409_CONFLICT)
+    response = views.exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError):
+        by_field = serializers.as_serializer_error(error)
+        response.data = {
+            "code": "invalid",
+            "detail": error.default_detail,
+            "errors_by_field": by_field,
+        }
+    else:
+        response.data = {"code": response.data["detail"].code, "detail": response.data["detail"]}
+    return response
+
+
+class ShopSerializer(serializers.ModelSerializer[Shop]):
+    minimum_order = Money()
+    delivery_fee = Money()
+    collection_fee = Money()
+
+    class Meta:
+        model = Shop
+        fields = [
+            "name",
+            "currency",
+            "time_zone",
+            "units",
+            "prices_include_tax",
+            "minimum_order",
+            "delivery_fee",
+            "collection_fee",
+            "collection_address",
+        ]
+
+
+class ShopView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=ShopSerializer)
+    def get(self, request: Request) -> Response:
+        """The shop's currency, units and fees."""
+        return Response(ShopSerializer(current_shop()).data)

@@ -1,0 +1,37 @@
+"""Model fields, with the form fields that let an admin type them naturally."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+
+class MoneyField(models.PositiveBigIntegerField):  # type: ignore[type-arg]
+    """Minor units in the database, major units in forms."""
+
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
+        from shop.core.forms import MoneyFormField  # it reads the shop, which has such fields
+
+        return models.Field.formfield(self, form_class=MoneyFormField, **kwargs)
+
+
+class ChoicesField(ArrayField):  # type: ignore[type-arg]
+    """Any number of the base field's choices, as check boxes."""
+
+    def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
+        kwargs |= {"choices": self.base_field.choices, "coerce": self.base_field.to_python}
+        kwargs.setdefault("widget", forms.CheckboxSelectMultiple)
+        return models.Field.formfield(self, form_class=forms.TypedMultipleChoiceField, **kwargs)
+
+
+def percent_field(*args: Any, **kwargs: Any) -> Any:
+    return models.DecimalField(
+        *args,
+        max_digits=6,
+        decimal_places=3,
+        validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
+        **kwargs,
+    )

@@ -1,0 +1,21 @@
+"""Row locks. Every transaction takes them in this order, so that none can deadlock:
+
+revision, cart, household, order, slot, product, promotion; within a table, by primary key.
+"""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+M = TypeVar("M", bound=Model)
+
+
+def lock(rows: QuerySet[M]) -> list[M]:
+    """The rows as they are now, held until the transaction ends."""
+    # NO KEY leaves others free to insert rows that merely refer to these.
+    return list(rows.order_by("pk").select_for_update(of=["self"], no_key=True))
+
+
+def lock_one(rows: QuerySet[M], pk: object) -> M:
+    [row] = lock(rows.filter(pk=pk))
+    return row

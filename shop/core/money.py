@@ -1,0 +1,39 @@
+"""Money is an integer number of minor units everywhere but in text."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+
+from babel.numbers import format_currency, get_currency_precision
+
+# Far above any grocery price, and low enough that every sum fits its column.
+MAX_AMOUNT = 10**9
+
+
+@dataclass(frozen=True)
+class Currency:
+    code: str
+
+    @cached_property
+    def digits(self) -> int:
+        return get_currency_precision(self.code)
+
+    def major(self, minor: int) -> Decimal:
+        return Decimal(minor).scaleb(-self.digits)
+
+    def minor(self, major: Decimal) -> int:
+        """Raises ValueError for an amount that this currency cannot hold exactly."""
+        minor = major.scaleb(self.digits)
+        if not 0 <= minor <= MAX_AMOUNT:
+            raise ValueError(f"{major} is not between 0 and {self.major(MAX_AMOUNT)}")
+        if minor != minor.to_integral_value():
+            raise ValueError(f"{major} has more than the {self.digits} decimals of {self.code}")
+        return int(minor)
+
+    def format(self, minor: int, locale: str) -> str:
+        return _formatted(self, minor, locale)
+
+
+@lru_cache(maxsize=8192)
+def _formatted(currency: Currency, minor: int, locale: str) -> str:
+    return format_currency(currency.major(minor), currency.code, locale=locale)

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import forms
+
+from shop.delivery.models import Address
+
+AUTOCOMPLETE = {
+    "recipient": "name",
+    "street": "street-address",
+    "city": "address-level2",
+    "postcode": "postal-code",
+    "phone": "tel",
+}
+
+
+class AddressForm(forms.ModelForm[Address]):
+    class Meta:
+        model = Address
+        fields = list(AUTOCOMPLETE)
+        widgets = {"phone": forms.TelInput}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        for name, purpose in AUTOCOMPLETE.items():
+            self.fields[name].widget.attrs["autocomplete"] = purpose

@@ -1,0 +1,8 @@
+from shop.imports.management.base import ImportCommand
+from shop.imports.orders import import_orders
+
+
+class Command(ImportCommand):
+    help = "Load past orders from a CSV file."
+    importer = import_orders
+    things = "Orders"

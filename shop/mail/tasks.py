@@ -1,0 +1,40 @@
+import logging
+from datetime import timedelta
+
+from celery import shared_task
+from django.core.mail import send_mail
+from django.db import transaction
+from django.utils import timezone
+
+from shop.mail.models import Mail
+
+logger = logging.getLogger(__name__)
+
+# The wait doubles from a minute, so the last attempt comes after about five and a half days.
+MAX_ATTEMPTS = 14
+
+
+@shared_task
+def send_due_mail() -> None:
+    while _send_next():
+        pass
+
+
+@transaction.atomic
+def _send_next() -> bool:
+    now = timezone.now()
+    due = Mail.objects.filter(due_at__lte=now).order_by("due_at")
+    mail = due.select_for_update(skip_locked=True).first()
+    if mail is None:
+        return False
+    try:
+        send_mail(mail.subject, mail.body, None, [mail.recipient])
+    except (OSError, ValueError) as error:
+        mail.due_at = now + timedelta(minutes=2**mail.attempts)
+        mail.attempts += 1
+        logger.warning("Mail %d, attempt %d of %d: %s", mail.pk, mail.attempts, MAX_ATTEMPTS, error)
+        if mail.attempts < MAX_ATTEMPTS:
+            mail.save()
+            return True
+    mail.delete()
+    return True

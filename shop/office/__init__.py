@@ -1,0 +1,1 @@
+"""The admin's front page and the shop's settings."""

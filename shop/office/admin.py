@@ -1,0 +1,66 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from shop.catalogue.models import Product
+from shop.core.admin import BaseAdmin
+from shop.core.current import current_shop
+from shop.core.models import Shop
+from shop.core.money import Currency
+from shop.delivery.models import SlotPattern
+from shop.orders.models import Order, Status
+from shop.promotions.models import Promotion
+
+
+def _amounts_are_stored() -> bool:
+    fees = SlotPattern.objects.filter(fee__gt=0)
+    return Product.objects.exists() or Promotion.objects.exists() or fees.exists()
+
+
+class ShopForm(forms.ModelForm[Shop]):
+    def clean(self) -> None:
+        old, new = current_shop().money, Currency(self.cleaned_data.get("currency", "XXX"))
+        if "currency" not in self.cleaned_data or new.digits == old.digits:
+            return
+        if _amounts_are_stored():
+            message = _("It has another number of decimals, which would change every price.")
+            self.add_error("currency", message)
+        # What was typed was read in the old currency.
+        for name in ("minimum_order", "delivery_fee", "collection_fee"):
+            try:
+                self.cleaned_data[name] = new.minor(old.major(self.cleaned_data.get(name, 0)))
+            except ValueError as error:
+                self.add_error(name, f"{error}.")
+
+
+@admin.register(Shop)
+class ShopAdmin(BaseAdmin):
+    form = ShopForm
+    fieldsets = [
+        (None, {"fields": ["name", "currency", "time_zone", "units"]}),
+        (_("Tax"), {"fields": ["prices_include_tax", "tax_rate"]}),
+        (_("Orders"), {"fields": ["minimum_order", "delivery_fee", "postcodes"]}),
+        (_("Collection"), {"fields": ["collection_fee", "collection_address"]}),
+    ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Shop | None = None) -> list[str]:
+        """Open orders and takings are in the currency that they were placed in."""
+        return ["currency"] if Order.objects.exclude(status=Status.IMPORTED).exists() else []
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Shop | None = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:core_shop_change", current_shop().pk)
+
+    def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
+        obj.reviewed_at = timezone.now()
+        obj.save()

@@ -1,0 +1,74 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from shop.catalogue.models import Product
+from shop.core.current import current_shop
+from shop.delivery.models import SlotPattern
+from shop.orders.models import OPEN, Order
+from shop.promotions.models import Promotion
+
+NEXT_ORDERS = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    done: bool
+    title: str
+    detail: str
+    url: str
+    command: str = ""
+
+
+def first_steps() -> list[Step]:
+    return [
+        Step(
+            current_shop().reviewed_at is not None,
+            _("Name your shop"),
+            _("Set its currency, time zone, tax, fees and the postcodes that you deliver to."),
+            reverse("admin:core_shop_changelist"),
+        ),
+        Step(
+            Product.objects.exists(),
+            _("Add your products"),
+            _("One at a time here, or from a CSV file with the columns sku, name and price."),
+            reverse("admin:catalogue_product_add"),
+            "larder import_products products.csv",
+        ),
+        Step(
+            SlotPattern.objects.exists(),
+            _("Open delivery or collection slots"),
+            _("Shoppers can check out once there is a slot to choose."),
+            reverse("admin:delivery_slotpattern_add"),
+        ),
+        Step(
+            Promotion.objects.exists(),
+            _("Run a first promotion"),
+            _("It stands beside the carts of the shoppers whom it suits."),
+            reverse("admin:promotions_promotion_add"),
+        ),
+        Step(
+            Order.objects.exists(),
+            _("Bring your past orders, if you have any"),
+            _("The shop learns each household from them. Otherwise it learns as orders come in."),
+            "",
+            "larder import_orders orders.csv",
+        ),
+    ]
+
+
+def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    if request.user.has_perm("core.change_shop"):
+        steps = first_steps()
+        context["steps"] = [] if all(step.done for step in steps) else steps
+    if request.user.has_perm("orders.view_order"):
+        orders = Order.objects.filter(status__in=OPEN).select_related("slot")
+        context["next_orders"] = orders.order_by("slot__starts_at", "pk")[:NEXT_ORDERS]
+    return context
+
+
+def shop_name(request: HttpRequest) -> str:
+    return current_shop().name

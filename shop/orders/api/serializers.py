@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from rest_framework import serializers
+
+from shop.accounts.models import household_of
+from shop.cart.api import ShareSerializer, TotalsSerializer, WantedSerializer, by_product
+from shop.cart.services import MAX_LINES
+from shop.core.api import Money, Plain
+from shop.delivery.api import WindowSerializer
+from shop.delivery.models import Address
+from shop.orders.models import Discount, Order, OrderLine
+
+
+class DiscountSerializer(serializers.ModelSerializer[Discount]):
+    amount = Money()
+
+    class Meta:
+        model = Discount
+        fields = ["promotion", "name", "amount"]
+
+
+class OrderLineSerializer(serializers.ModelSerializer[OrderLine]):
+    sku = serializers.CharField(source="product.sku")
+    price = Money(allow_null=True)
+    unit_price = serializers.CharField(source="unit_price_label")
+    subtotal = Money()
+    discount = Money()
+    tax = Money()
+    total = Money()
+    discounts = DiscountSerializer(many=True)
+
+    class Meta:
+        model = OrderLine
+        fields = [
+            *("sku", "name", "sold_by", "quantity", "price", "unit_price", "tax_rate"),
+            *("subtotal", "discount", "tax", "total", "discounts"),
+        ]
+
+
+class OrderSummarySerializer(serializers.ModelSerializer[Order]):
+    slot = WindowSerializer(allow_null=True)
+    can_change = serializers.SerializerMethodField()
+    total = Money()
+
+    class Meta:
+        model = Order
+        fields = [
+            "id",
+            "number",
+            "status",
+            "day",
+            "slot",
+            "cutoff_at",
+            "can_change",
+            "currency",
+            "total",
+        ]
+
+    def get_can_change(self, order: Order) -> bool:
+        return order.can_change(timezone.now())
+
+
+class OrderSerializer(OrderSummarySerializer):
+    lines = OrderLineSerializer(many=True)
+    subtotal = Money()
+    discount = Money()
+    saving = Money()
+    delivery_fee = Money()
+    tax = Money()
+
+    class Meta:
+        model = Order
+        fields = [
+            *OrderSummarySerializer.Meta.fields,
+            *("version", "placed_at", "address", "note", "min_age", "codes", "lines"),
+            *("subtotal", "discount", "saving", "delivery_fee", "tax", "tax_included"),
+        ]
+
+
+class PayableSerializer(TotalsSerializer):
+    delivery_fee = Money(source="quote.delivery_fee")
+    free_delivery = ShareSerializer(source="quote.waiver", allow_null=True)
+    min_age = serializers.IntegerField()
+
+
+class CheckoutPreviewSerializer(PayableSerializer):
+    cart_token = serializers.CharField()
+
+
+class SlotChoiceSerializer(Plain):
+    slot = serializers.CharField(max_length=60, help_text="A key from /slots/.")
+
+
+class OwnAddress(serializers.PrimaryKeyRelatedField[Address]):
+    queryset = Address.objects.none()
+
+    def get_queryset(self) -> QuerySet[Address]:
+        return household_of(self.context["request"]).addresses.all()
+
+
+class CheckoutSerializer(SlotChoiceSerializer):
+    cart_token = serializers.CharField(max_length=10_000, help_text="From /checkout/.")
+    total = Money(help_text="The total that the shopper saw.")
+    address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
+    note = serializers.CharField(max_length=500, default="", allow_blank=True)
+    age_confirmed = serializers.BooleanField(default=False)
+
+
+class AmendmentSerializer(Plain):
+    lines = serializers.ListField(
+        child=WantedSerializer(),
+        source="quantities",
+        max_length=MAX_LINES,
+        required=False,
+        help_text="New quantities. 0 removes; products left out stay as they are.",
+    )
+    with_cart = serializers.BooleanField(default=False, help_text="Move the cart into it too.")
+    slot = serializers.CharField(max_length=60, default="", allow_blank=True)
+    address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
+    age_confirmed = serializers.BooleanField(default=False)
+
+    def validate_lines(self, lines: list[dict[str, Any]]) -> dict[int, int]:
+        return {product.pk: each for product, each in by_product(lines, on_sale=False).items()}
+
+
+class ConfirmedAmendmentSerializer(AmendmentSerializer):
+    version = serializers.IntegerField(help_text="The order's, when the shopper saw it.")
+    total = Money(help_text="The new total that the shopper saw.")
+
+
+class ChangeSerializer(Plain):
+    sku = serializers.CharField(source="product.sku")
+    message = serializers.CharField()
+    replacement = serializers.CharField(source="replacement.sku", allow_null=True)

@@ -1,0 +1,100 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_filters.rest_framework import DjangoFilterBackend
+from drf_spectacular.utils import extend_schema
+from rest_framework import status, views, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from shop.accounts.models import household_of
+from shop.cart.visit import Visit
+from shop.core.api import or_refused, validated
+from shop.delivery.slots import find_opening
+from shop.orders.amending import Amendment, amend_order, preview_amendment
+from shop.orders.api import serializers
+from shop.orders.checkout import Checkout, place_order, preview_checkout
+from shop.orders.lifecycle import cancel_order
+from shop.orders.models import Order
+from shop.orders.reordering import reorder
+
+
+class CheckoutView(views.APIView):
+    @extend_schema(
+        parameters=[serializers.SlotChoiceSerializer],
+        responses=or_refused(serializers.CheckoutPreviewSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        """What the cart comes to in a slot, and the token to order it with."""
+        visit = Visit.of(request)
+        key = validated(serializers.SlotChoiceSerializer, request.query_params)["slot"]
+        preview = preview_checkout(visit.open_cart(), visit.contents, find_opening(key, visit.now))
+        return Response(serializers.CheckoutPreviewSerializer(preview).data)
+
+
+class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
+    """The household's orders, newest first."""
+
+    queryset = Order.objects.none()
+    filter_backends = [DjangoFilterBackend]
+    filterset_fields = ["status"]
+
+    def get_queryset(self) -> QuerySet[Order]:
+        orders = household_of(self.request).orders.select_related("slot")
+        if self.action in ("retrieve", "create", "amend", "cancel"):
+            return orders.prefetch_related("lines__product", "lines__discounts")
+        return orders
+
+    def get_serializer_class(self) -> Any:
+        listing = self.action == "list"
+        return serializers.OrderSummarySerializer if listing else serializers.OrderSerializer
+
+    @extend_schema(
+        request=serializers.CheckoutSerializer,
+        responses=or_refused(serializers.OrderSerializer, status.HTTP_201_CREATED),
+    )
+    def create(self, request: Request) -> Response:
+        """Order the cart. Sending the same token again gives the same order."""
+        data = validated(serializers.CheckoutSerializer, request.data, request=request)
+        order = place_order(household_of(request), Checkout(**data), timezone.now())
+        return self._as_it_is_now(order, status.HTTP_201_CREATED)
+
+    @extend_schema(
+        request=serializers.AmendmentSerializer, responses=or_refused(serializers.PayableSerializer)
+    )
+    @action(["POST"], detail=True)
+    def preview(self, request: Request, pk: str) -> Response:
+        """What the order would come to with these changes."""
+        data = validated(serializers.AmendmentSerializer, request.data, request=request)
+        draft = preview_amendment(self.get_object(), Amendment(**data), timezone.now())
+        return Response(serializers.PayableSerializer(draft).data)
+
+    @extend_schema(
+        request=serializers.ConfirmedAmendmentSerializer,
+        responses=or_refused(serializers.OrderSerializer),
+    )
+    @action(["POST"], detail=True)
+    def amend(self, request: Request, pk: str) -> Response:
+        """Change it, until its cut-off."""
+        data = validated(serializers.ConfirmedAmendmentSerializer, request.data, request=request)
+        seen = {"version": data.pop("version"), "total": data.pop("total")}
+        order = amend_order(self.get_object(), Amendment(**data), timezone.now(), **seen)
+        return self._as_it_is_now(order)
+
+    @extend_schema(request=None, responses=or_refused(serializers.OrderSerializer))
+    @action(["POST"], detail=True)
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Cancel it, until its cut-off."""
+        return self._as_it_is_now(cancel_order(self.get_object(), timezone.now()))
+
+    @extend_schema(request=None, responses=or_refused(serializers.ChangeSerializer(many=True)))
+    @action(["POST"], detail=True, pagination_class=None, filter_backends=[])
+    def reorder(self, request: Request, pk: str) -> Response:
+        """Put it in the cart again. Returns what is short or dearer now."""
+        changes = reorder(self.get_object(), Visit.of(request).open_cart())
+        return Response(serializers.ChangeSerializer(changes, many=True).data)
+
+    def _as_it_is_now(self, order: Order, code: int = status.HTTP_200_OK) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=order.pk)).data, code)

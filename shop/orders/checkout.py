@@ -1,0 +1,102 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from shop.accounts.evidence import record_evidence
+from shop.accounts.models import Household
+from shop.cart.contents import Contents
+from shop.cart.models import Cart
+from shop.cart.services import empty_cart
+from shop.catalogue.stock import require_available, reserve
+from shop.core.errors import Refusal
+from shop.core.locks import lock, lock_one
+from shop.delivery.addresses import save_address
+from shop.delivery.models import Address, Method
+from shop.delivery.slots import Opening, book_slot, find_opening
+from shop.orders import recording
+from shop.orders.cart_token import SeenCart
+from shop.orders.models import Order
+from shop.orders.notices import notify
+from shop.pricing.quote import Quote
+from shop.promotions.limits import exchange_uses
+from shop.promotions.till import Till
+
+
+@dataclass(frozen=True)
+class Checkout:
+    slot: str
+    # What the shopper was shown: the cart, and the total with delivery.
+    cart_token: str
+    total: int
+    # One of the household's, saved or new. Not needed for collection.
+    address: Address | None = None
+    note: str = ""
+    age_confirmed: bool = False
+
+
+@dataclass(frozen=True)
+class Preview:
+    quote: Quote
+    cart_token: str
+    min_age: int
+
+
+def preview_checkout(cart: Cart, contents: Contents, opening: Opening | None) -> Preview:
+    quote = contents.with_delivery(opening.fee if opening else 0)
+    return Preview(quote, SeenCart.of(cart, contents).token(), contents.min_age)
+
+
+@transaction.atomic
+def place_order(household: Household, checkout: Checkout, now: datetime) -> Order:
+    """Turn the household's cart into an order, paid on delivery. A refusal changes nothing."""
+    carts = lock(Cart.objects.filter(household=household))
+    seen = SeenCart.from_token(checkout.cart_token)
+    if placed := household.orders.filter(checkout_key=seen.key).first():
+        return placed
+    quantities = carts[0].quantities() if carts else {}
+    if not quantities:
+        raise Refusal("cart_empty", _("Your cart is empty."))
+    [cart] = carts
+    lock_one(Household.objects.all(), household.pk)
+
+    opening = find_opening(checkout.slot, now)
+    slot = book_slot(opening)
+    products = recording.lock_products(quantities)
+    till = Till(now, household.pk)
+    contents = Contents(till, {products[pk]: each for pk, each in quantities.items()}, cart.codes)
+    quote = contents.with_delivery(opening.fee)
+
+    changes = seen.price_changes(cart, contents)
+    require_available(contents.quantities, held={})
+    recording.require_minimum(quote, till.shop.minimum_order)
+    recording.require_age(contents.min_age, confirmed=checkout.age_confirmed)
+    order = Order(
+        household=household,
+        day=till.shop.day_of(now),
+        placed_at=now,
+        checkout_key=seen.key,
+        note=checkout.note,
+        min_age=contents.min_age,
+        currency=till.shop.currency,
+        tax_included=till.shop.prices_include_tax,
+        delivery_tax_rate=till.shop.tax_rate,
+        codes=cart.codes,
+        postcode="",
+    )
+    recording.set_slot(order, slot, opening)
+    recording.set_destination(order, checkout.address)
+    if quote.total != checkout.total:
+        changes += filter(None, map(till.code_problem, cart.codes))
+    recording.require_total(quote, checkout.total, changes)
+
+    exchange_uses(household.pk, set(), {offer.id for offer in quote.offers})
+    reserve(quantities)
+    recording.record_quote(order, quote, [recording.Wording.of(p) for p in contents.quantities])
+    if checkout.address and opening.method == Method.DELIVERY:
+        Address.objects.filter(pk=save_address(checkout.address).pk).update(last_used_at=now)
+    empty_cart(cart)
+    record_evidence([household.pk])
+    notify(order, "placed")
+    return order

@@ -1,0 +1,102 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from shop.accounts.models import Household
+from shop.catalogue.display import priced_per
+from shop.catalogue.models import MAX_GRAMS, MAX_PIECES, PRICED_PER, SoldBy
+from shop.delivery.forms import AddressForm
+from shop.delivery.models import Address, Method
+from shop.orders.amending import Amendment
+from shop.orders.checkout import Checkout
+from shop.orders.models import Order
+
+NEW_ADDRESS = "new"
+
+
+class CheckoutForm(forms.Form):
+    slot = forms.CharField(error_messages={"required": _("Please choose a slot.")})
+    address = forms.CharField(required=False)
+    note = forms.CharField(
+        label=_("Anything we should know? (optional)"),
+        required=False,
+        max_length=500,
+        widget=forms.Textarea(attrs={"rows": 2}),
+    )
+    age_confirmed = forms.BooleanField(required=False)
+    cart_token = forms.CharField()
+    total = forms.IntegerField()
+
+    def __init__(self, data: Any, household: Household) -> None:
+        self.addresses = {str(address.pk): address for address in household.addresses.all()}
+        initial = {"address": next(iter(self.addresses), NEW_ADDRESS)}
+        super().__init__(data, initial=initial, label_suffix="")
+        delivered = data and data.get("slot", "").startswith(Method.DELIVERY)
+        self.new_address = AddressForm(
+            data if delivered and data.get("address") not in self.addresses else None,
+            instance=Address(household=household),
+            use_required_attribute=False,
+        )
+
+    def clean(self) -> None:
+        if self.new_address.errors:
+            raise forms.ValidationError(_("Please complete the address."))
+
+    def checkout(self) -> Checkout:
+        saved = self.addresses.get(self.cleaned_data["address"])
+        address = self.new_address.instance if self.new_address.is_bound else saved
+        return Checkout(**self.cleaned_data | {"address": address})
+
+
+class QuantityField(forms.DecimalField):
+    """Typed in pieces, kg or pounds; cleaned to pieces or grams."""
+
+    def __init__(self, name: str, quantity: int, sold_by: str) -> None:
+        self.per, self.unit = PRICED_PER[sold_by], priced_per(sold_by)
+        by_piece = sold_by == SoldBy.PIECE
+        super().__init__(
+            label=name,
+            initial=f"{round(Decimal(quantity) / self.per, 3).normalize():f}",
+            min_value=0,
+            max_value=MAX_PIECES if by_piece else MAX_GRAMS // self.per,
+            decimal_places=0 if by_piece else 3,
+        )
+
+    def clean(self, value: Any) -> int:
+        return round(Decimal(super().clean(value)) * self.per)
+
+
+class AmendmentForm(forms.Form):
+    slot = forms.CharField(required=False)
+    address = forms.ModelChoiceField(
+        Address.objects.none(), label=_("Deliver to"), required=False, empty_label=_("No change")
+    )
+    with_cart = forms.BooleanField(required=False)
+    age_confirmed = forms.BooleanField(required=False)
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    total = forms.IntegerField(required=False)
+
+    def __init__(self, data: Any, order: Order, *, with_cart: bool) -> None:
+        initial = {"version": order.version, "with_cart": with_cart}
+        super().__init__(data, initial=initial, label_suffix="")
+        self.fields["address"].queryset = Address.objects.filter(household=order.household_id)  # type: ignore[attr-defined]
+        quantities = order.quantities()
+        self.product_fields = {f"product-{pk}": pk for pk in quantities}
+        for line in order.lines.all():
+            field = QuantityField(line.name, quantities[line.product_id], line.sold_by)
+            self.fields[f"product-{line.product_id}"] = field
+
+    def quantity_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.product_fields]
+
+    def amendment(self) -> Amendment:
+        data = self.cleaned_data
+        return Amendment(
+            quantities={pk: data[name] for name, pk in self.product_fields.items()},
+            with_cart=data["with_cart"],
+            slot=data["slot"],
+            address=data["address"],
+            age_confirmed=data["age_confirmed"],
+        )

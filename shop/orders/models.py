@@ -1,0 +1,189 @@
+from collections import Counter
+from dataclasses import asdict
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import F, Func, Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from shop.accounts.models import Household
+from shop.catalogue.display import quantity_label, unit_price_label
+from shop.catalogue.models import PRICED_PER, Product, SoldBy
+from shop.core.fields import MoneyField, percent_field
+from shop.core.money import Currency
+from shop.delivery.models import Slot
+from shop.pricing.terms import Kind, Line, Offer
+from shop.promotions.models import Promotion
+
+
+class NextOrderNumber(Func):
+    template = "('L' || nextval('orders_order_number_seq'))"
+    output_field = models.CharField()
+
+
+class Status(models.TextChoices):
+    CONFIRMED = "confirmed", _("Confirmed")
+    PREPARING = "preparing", _("Being prepared")
+    COMPLETED = "completed", _("Completed")
+    CANCELLED = "cancelled", _("Cancelled")
+    IMPORTED = "imported", _("Past order")
+
+
+# These hold stock, and can still be cancelled by staff.
+OPEN = (Status.CONFIRMED, Status.PREPARING)
+
+
+class Order(models.Model):
+    """It keeps its own copy of all that was agreed, whatever the shop changes later."""
+
+    household = models.ForeignKey(Household, models.PROTECT, related_name="orders", db_index=False)
+    number = models.CharField(max_length=100, db_default=NextOrderNumber(), db_index=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.CONFIRMED)
+    day = models.DateField(_("ordered on"), db_index=True)
+    placed_at = models.DateTimeField(null=True, blank=True)
+    # Which filling of which cart it came from: a checkout that is sent twice finds it.
+    checkout_key = models.CharField(max_length=50, db_default="", editable=False)
+    # Raised by every change, so that an amendment made on an old view of it is refused.
+    version = models.PositiveIntegerField(db_default=1, editable=False)
+
+    slot = models.ForeignKey(Slot, models.PROTECT, null=True, blank=True, related_name="orders")
+    cutoff_at = models.DateTimeField(_("cut-off"), null=True, blank=True)
+    address = models.TextField(blank=True, db_default="")
+    postcode = models.CharField(max_length=12, blank=True, db_default="")
+    note = models.TextField(blank=True, db_default="", max_length=500)
+    min_age = models.PositiveSmallIntegerField(_("age to check at the door"), db_default=0)
+
+    currency = models.CharField(max_length=3)
+    tax_included = models.BooleanField(db_default=True)
+    codes = ArrayField(models.CharField(max_length=40), db_default=[], blank=True)
+    slot_fee = MoneyField(db_default=0, help_text=_("Before any free delivery."))
+    delivery_tax_rate = percent_field(db_default=Decimal(0))
+    subtotal = MoneyField()
+    discount = MoneyField(db_default=0)
+    saving = MoneyField(db_default=0)
+    delivery_fee = MoneyField(db_default=0)
+    tax = MoneyField(db_default=0)
+    total = MoneyField()
+
+    class Meta:
+        ordering = ["-day", "-pk"]
+        indexes = [
+            models.Index(fields=["household", "-day"]),
+            models.Index(
+                fields=["cutoff_at"], condition=Q(status="confirmed"), name="orders_before_cutoff"
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["checkout_key"], condition=~Q(checkout_key=""), name="one_order_a_checkout"
+            ),
+            models.CheckConstraint(
+                condition=Q(discount__lte=F("subtotal")), name="order_discount_within_subtotal"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.number
+
+    def get_absolute_url(self) -> str:
+        return reverse("order", args=[self.pk])
+
+    @property
+    def money(self) -> Currency:
+        return Currency(self.currency)
+
+    def can_change(self, now: datetime) -> bool:
+        in_time = self.cutoff_at is not None and now < self.cutoff_at
+        return in_time and self.status == Status.CONFIRMED
+
+    def quantities(self) -> Counter[int]:
+        totals: Counter[int] = Counter()
+        for line in self.lines.all():
+            totals[line.product_id] += line.quantity
+        return totals
+
+    def promotion_ids(self) -> set[int]:
+        return {discount.promotion_id for discount in self.discounts.all()}
+
+    def discounts_by_name(self) -> list[tuple[str, int]]:
+        """What each offer took off the goods."""
+        totals: Counter[str] = Counter()
+        for discount in self.discounts.all():
+            if discount.line_id:
+                totals[discount.name] += discount.amount
+        return list(totals.items())
+
+
+class OrderLine(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
+    product = models.ForeignKey(Product, models.PROTECT, related_name="order_lines")
+    name = models.TextField()
+    size = models.CharField(max_length=40, blank=True, db_default="")
+    sold_by = models.CharField(max_length=6, choices=SoldBy)
+    quantity = models.PositiveIntegerField()
+    # Unknown for some imported orders.
+    price = MoneyField(null=True, blank=True)
+    was = MoneyField(null=True, blank=True)
+    tax_rate = percent_field(db_default=Decimal(0))
+    # The terms of every offer that was open to these units, used or not: an amendment keeps them.
+    offers = models.JSONField(db_default=[], blank=True)
+    subtotal = MoneyField()
+    discount = MoneyField(db_default=0)
+    tax = MoneyField(db_default=0)
+    total = MoneyField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(condition=Q(quantity__gt=0), name="order_line_not_empty")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.quantity_label} {self.name}"
+
+    @property
+    def quantity_label(self) -> str:
+        return quantity_label(self.quantity, self.sold_by)
+
+    @property
+    def unit_price_label(self) -> str:
+        return "" if self.price is None else unit_price_label(self.price, self.size, self.sold_by)
+
+    def as_confirmed(self) -> Line:
+        return Line(
+            product_id=self.product_id,
+            price=self.price or 0,
+            quantity=self.quantity,
+            per=PRICED_PER[self.sold_by],
+            tax_rate=self.tax_rate,
+            offers=tuple(map(offer_from_json, self.offers)),
+            was=self.was,
+        )
+
+
+def offer_to_json(offer: Offer) -> dict[str, Any]:
+    return asdict(offer) | {"percent": str(offer.percent)}
+
+
+def offer_from_json(terms: dict[str, Any]) -> Offer:
+    return Offer(**terms | {"kind": Kind(terms["kind"]), "percent": Decimal(terms["percent"])})
+
+
+class Discount(models.Model):
+    """One promotion's share on one line or, with no line, the delivery fee that it waived."""
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="discounts")
+    line = models.ForeignKey(OrderLine, models.CASCADE, null=True, related_name="discounts")
+    promotion = models.ForeignKey(Promotion, models.PROTECT, related_name="discounts")
+    name = models.CharField(max_length=200)
+    amount = MoneyField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,30 @@
+from typing import Literal
+
+from django.conf import settings
+from django.db.models import prefetch_related_objects
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from shop.accounts.models import User
+from shop.core.current import open_shop
+from shop.mail.outbox import queue_mail
+from shop.orders.models import Order
+
+SUBJECTS = {
+    "placed": _("%(shop)s: order %(number)s is confirmed"),
+    "amended": _("%(shop)s: order %(number)s has been changed"),
+    "cancelled": _("%(shop)s: order %(number)s has been cancelled"),
+}
+
+
+def notify(order: Order, event: Literal["placed", "amended", "cancelled"]) -> None:
+    """Mail everyone in the household."""
+    prefetch_related_objects([order], "lines", "discounts")
+    with open_shop() as shop:
+        link = settings.SITE_URL + order.get_absolute_url()
+        context = {"shop": shop, "order": order, "event": event, "link": link}
+        body = render_to_string("orders/notice.txt", context)
+    subject = SUBJECTS[event] % {"shop": shop.name, "number": order.number}
+    members = User.objects.filter(household=order.household_id, is_active=True)
+    for email in members.values_list("email", flat=True):
+        queue_mail(email, subject, body)

@@ -1,0 +1,66 @@
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from shop.accounts.models import household_of
+from shop.cart.visit import Visit
+from shop.core.errors import Refusal
+from shop.delivery.models import Method, Slot
+from shop.delivery.slots import Opening, openings
+from shop.orders.checkout import place_order, preview_checkout
+from shop.orders.forms import CheckoutForm
+
+
+@login_required
+@never_cache
+def checkout(request: HttpRequest) -> HttpResponse:
+    household, visit = household_of(request), Visit.of(request)
+    form = CheckoutForm(request.POST or None, household)
+    if form.is_valid():
+        try:
+            order = place_order(household, form.checkout(), visit.now)
+        except Refusal as refusal:
+            form.add_error(None, refusal.message)
+        else:
+            messages.success(request, _("Thank you. Your order is confirmed."))
+            return redirect(order)
+    if visit.cart is None or not visit.contents.quantities:
+        return redirect("cart")
+
+    slots = openings(visit.now)
+    free = [opening for opening in slots if opening.places_left]
+    last = household.orders.exclude(slot=None).select_related("slot").first()
+    key = request.POST.get("slot") or request.GET.get("slot")
+    # After a refusal the shopper chooses again: no other slot is picked for them.
+    chosen = (
+        next((each for each in free if each.key == key), None)
+        if key
+        else _usual(free, last and last.slot)
+    )
+    context = {
+        "form": form,
+        "slots": slots,
+        "chosen": chosen,
+        "preview": preview_checkout(visit.cart, visit.contents, chosen),
+        "open_order": last if last and last.can_change(visit.now) else None,
+    }
+    partial = getattr(request, "htmx", False)
+    return render(request, "orders/summary.html" if partial else "orders/checkout.html", context)
+
+
+def _usual(free: Sequence[Opening], last: Slot | None) -> Opening | None:
+    """The next slot like the household's last one, else the next delivery."""
+
+    def likeness(opening: Opening) -> tuple[bool, bool]:
+        if last is None:
+            return opening.method == Method.DELIVERY, False
+        then, now = (f"{timezone.localtime(each.starts_at):%a%H%M}" for each in (last, opening))
+        return opening.method == last.method, then == now and opening.starts_at != last.starts_at
+
+    return max(free, key=likeness, default=None)

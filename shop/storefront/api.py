@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import generics, serializers, views
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from shop.cart.visit import Visit
+from shop.catalogue.allergens import Allergen, Presence
+from shop.catalogue.models import Product, SoldBy
+from shop.core.api import Money, Plain
+from shop.pricing.terms import Kind
+from shop.storefront.tiles import Tile
+
+
+class UnitPriceSerializer(Plain):
+    amount = Money()
+    per = serializers.CharField(help_text="kg, l, lb, qt or piece.")
+
+
+class BadgeSerializer(Plain):
+    promotion = serializers.IntegerField(source="offer.id")
+    kind = serializers.ChoiceField([kind.value for kind in Kind], source="offer.kind")
+    text = serializers.CharField()
+
+
+class ProductSerializer(Plain):
+    """Serialises a `Tile`."""
+
+    sku = serializers.CharField(source="product.sku")
+    name = serializers.CharField(source="product.name")
+    brand = serializers.CharField(source="product.brand.name", default="")
+    size = serializers.CharField(source="product.size")
+    category = serializers.ListField(child=serializers.CharField(), source="shelf.names")
+    emoji = serializers.CharField(source="shelf.emoji")
+    thumbnail = serializers.ImageField(source="product.thumbnail", allow_null=True)
+    sold_by = serializers.ChoiceField(SoldBy.choices, source="product.sold_by")
+    step = serializers.IntegerField(source="product.step", help_text="What one tap adds.")
+    price = Money(help_text="Of one piece, kg or pound, after any price cut.")
+    was = Money(allow_null=True, help_text="The price that it may be compared with.")
+    unit_price = UnitPriceSerializer()
+    offers = BadgeSerializer(source="badges", many=True)
+    available = serializers.IntegerField(source="product.available")
+    min_age = serializers.IntegerField(source="product.min_age", allow_null=True)
+    warning = serializers.CharField(help_text="For the household's allergens; else empty.")
+
+
+class ProductDetailSerializer(ProductSerializer):
+    description = serializers.CharField(source="product.description")
+    barcode = serializers.CharField(source="product.barcode")
+    photo = serializers.ImageField(source="product.photo", allow_null=True)
+    ingredients = serializers.CharField(source="product.ingredients")
+    labels = serializers.ListField(child=serializers.CharField(), source="product.labels")
+    attributes = serializers.DictField(child=serializers.CharField(), source="product.attributes")
+    tax_rate = serializers.DecimalField(6, 3, source="line.tax_rate")
+    allergens = serializers.SerializerMethodField()
+
+    @extend_schema_field(serializers.DictField(child=serializers.ChoiceField(Presence.choices)))
+    def get_allergens(self, tile: Tile) -> dict[str, str]:
+        return {name: tile.product.declaration.presence(name) for name in Allergen.values}
+
+
+class ProductFilter(filters.FilterSet):
+    sku = filters.CharFilter()
+    barcode = filters.CharFilter()
+    brand = filters.CharFilter("brand__name", "iexact")
+
+
+class ProductListView(generics.ListAPIView[Any]):
+    """The products on sale, in the order in which they were added."""
+
+    permission_classes = [AllowAny]
+    queryset = Product.objects.for_pricing().filter(on_sale=True).order_by("pk")
+    serializer_class = ProductSerializer
+    filter_backends = [filters.DjangoFilterBackend]
+    filterset_class = ProductFilter
+
+    def paginate_queryset(self, queryset: QuerySet[Product]) -> list[Tile]:  # type: ignore[override]
+        visit = Visit.of(self.request)
+        return [Tile(product, visit) for product in super().paginate_queryset(queryset) or ()]
+
+
+class ProductView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=ProductDetailSerializer)
+    def get(self, request: Request, sku: str) -> Response:
+        """One product that is on sale."""
+        product = get_object_or_404(Product.objects.for_pricing(), sku=sku, on_sale=True)
+        return Response(ProductDetailSerializer(Tile(product, Visit.of(request))).data)

@@ -1,0 +1,111 @@
+"""A product as a shopper sees it now, on a page or in the API."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from shop.cart.visit import Visit
+from shop.catalogue.display import UnitPrice, priced_per, unit_price, unit_price_label
+from shop.catalogue.models import Product
+from shop.catalogue.snapshot import Shelf
+from shop.core.current import format_money
+from shop.pricing.quote import PricedLine, quote
+from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Line, Offer
+from shop.promotions.wording import headline, terms
+
+
+@dataclass(frozen=True, slots=True)
+class Badge:
+    offer: Offer
+    text: str
+
+
+@dataclass
+class Tile:
+    product: Product
+    visit: Visit
+    # Why it is shown here, and how much of it is suggested.
+    reason: str = ""
+    suggested: int = 0
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return self.visit.till.catalogue.shelf(self.product.category_id)
+
+    @cached_property
+    def line(self) -> Line:
+        """One piece, kg or pound, with its product offers."""
+        line = self.visit.till.line(self.product, self.product.per)
+        return replace(line, offers=tuple(o for o in line.offers if o.kind in PRODUCT_KINDS))
+
+    @cached_property
+    def priced(self) -> PricedLine:
+        return quote([self.line]).lines[0]
+
+    @property
+    def price(self) -> int:
+        return self.priced.spend if self.line.offers else self.product.price
+
+    @property
+    def was(self) -> int | None:
+        """Only where a saving may be claimed."""
+        return self.price + self.priced.saving if self.line.offers and self.priced.saving else None
+
+    @property
+    def details(self) -> str:
+        product = self.product
+        age = f"{product.min_age}+" if product.min_age else ""
+        brand = product.brand.name if product.brand else ""
+        return " \N{MIDDLE DOT} ".join(filter(None, [brand, product.size, age]))
+
+    @property
+    def choice(self) -> str:
+        """What a form posts to put the suggested quantity in the cart."""
+        return f"{self.product.pk}:{self.suggested}"
+
+    @property
+    def per(self) -> str:
+        return priced_per(self.product.sold_by)
+
+    @property
+    def unit_price(self) -> UnitPrice:
+        return unit_price(self.price, self.product.size, self.product.sold_by)
+
+    @property
+    def unit_price_label(self) -> str:
+        return unit_price_label(self.price, self.product.size, self.product.sold_by)
+
+    @cached_property
+    def badges(self) -> list[Badge]:
+        """The price cut that is in the price, then the offers that would lower it further."""
+        if not self.line.offers:
+            return []
+        cuts = [share.offer for share in self.priced.product_shares]
+        further = [offer for offer in self.line.offers if self._would_save(offer)]
+        return [Badge(offer, self._cut_text(offer)) for offer in cuts] + [
+            Badge(offer, terms(offer)) for offer in further
+        ]
+
+    @property
+    def warning(self) -> str:
+        return self.product.declaration.warning(self.visit.avoided_allergens)
+
+    def _cut_text(self, offer: Offer) -> str:
+        if self.priced.saving == self.priced.discount:
+            return headline(offer)
+        return _("Save %s") % format_money(self.priced.saving) if self.was else _("Offer price")
+
+    def _would_save(self, offer: Offer) -> bool:
+        if offer.kind in PRICE_CUTS:
+            return self.line.cut(offer, self.line.quantity) > self.priced.discount
+        group = replace(self.line, quantity=offer.buy, offers=(replace(offer, min_spend=0),))
+        return quote([group]).discount > self.priced.discount * offer.buy
+
+
+def load_tiles(visit: Visit, product_ids: Iterable[int]) -> Mapping[int, Tile]:
+    """Those that are on sale, in the order given."""
+    ids = [int(pk) for pk in product_ids]
+    products = Product.objects.for_pricing().filter(on_sale=True).in_bulk(ids)
+    return {pk: Tile(products[pk], visit) for pk in ids if pk in products}

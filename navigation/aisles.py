@@ -54,6 +54,10 @@ class Aisle:
     products: list[Tile]
     page: "Page[int]"
 
+    @property
+    def is_split_by_category(self) -> bool:
+        return any(branch.path[-1].attribute == CATEGORY for branch in self.node.branches)
+
 
 class Aisles:
     def __init__(self, visit: Visit) -> None:

@@ -25,7 +25,7 @@ def pack(arrays: Arrays) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(data: bytes) -> Arrays:
+def unpack(data: bytes | memoryview) -> Arrays:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
             return dict(archive)

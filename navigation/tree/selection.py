@@ -124,10 +124,9 @@ class Selection:
         """Which attributes (attributes,) may be offered here, and make two branches or more."""
         columns, categories = self.facets.columns, self.categories
         offered = np.zeros(len(columns.attributes), bool)
-        at_top = len(self.rows) == len(self.facets.row_of)
         if categories.is_choice:
             offered[columns.attributes[categories.facets[0].attribute]] = True
-        if len(categories.stem) < MAX_DEPTH and not (categories_first and at_top and offered.any()):
+        if len(categories.stem) < MAX_DEPTH and not (categories_first and offered.any()):
             partial = np.flatnonzero((self.counts > 0) & (self.counts < len(self.rows)))
             differing = columns.attribute_of[partial]
             offered[differing[~columns.is_category[differing]]] = True

@@ -12,7 +12,7 @@ class TreeSettings:
     max_promoted: int = 12
     # How the greedy step prices a branch that it has not expanded yet.
     child_cost: Literal["entropy", "flat"] = "entropy"
-    # Nobody looks for milk under "500 ml": the top level is categories wherever they can split.
+    # Nobody looks for milk under "500 ml": other attributes wait until categories cannot split.
     categories_first: bool = True
     # A plan stops at whichever limit it meets first: nodes examined, or bytes of JSON.
     plan_nodes: int = 32

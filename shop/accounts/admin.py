@@ -17,12 +17,12 @@ admin.site.unregister([Group, EmailAddress])
 
 
 @admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):  # type: ignore[misc]
+class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):
     pass
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):  # type: ignore[misc]
+class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm

@@ -9,7 +9,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shop.accounts.models import ApiToken, Household, household_of
+from shop.accounts.models import ApiToken, Household, User, household_of
 from shop.accounts.tokens import BearerAuthentication, issue_token
 from shop.catalogue.allergens import Allergen
 from shop.core.api import ErrorSerializer, Plain, validated
@@ -38,7 +38,7 @@ class TokensView(views.APIView):
             user = get_adapter().authenticate(request._request, **credentials)
         except ValidationError as error:
             raise exceptions.Throttled(detail=error.messages[0]) from error
-        if user is None:
+        if not isinstance(user, User):
             raise exceptions.ValidationError(_("The email address or the password is wrong."))
         return Response({"token": issue_token(user)}, status.HTTP_201_CREATED)
 

@@ -14,7 +14,7 @@ from shop.mail.outbox import queue_mail
 
 class AccountAdapter(DefaultAccountAdapter):
     @transaction.atomic
-    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
+    def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         user.household = Household.objects.create()
         return super().save_user(request, user, form, commit)
 
@@ -24,7 +24,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         site = {"name": current_shop().name, "domain": self.request.get_host()}
         message = self.render_mail(template_prefix, email, {"current_site": site, **context})
-        queue_mail(email, message.subject, message.body)
+        queue_mail(email, str(message.subject), str(message.body))
 
 
 class HouseholdBackend(AuthenticationBackend):

@@ -84,7 +84,7 @@ class Contents:
             .annotate(in_cart=F("cart_lines__quantity"))
             .order_by("cart_lines__pk")
         )
-        quantities = {product: product.in_cart for product in products}
+        quantities: dict[Product, int] = {product: product.in_cart for product in products}
         return cls(till, quantities, cart.codes, avoided_allergens)
 
     @cached_property

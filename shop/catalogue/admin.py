@@ -94,7 +94,7 @@ class ProductAdmin(BaseAdmin):
     actions = ["take_off_sale", "put_on_sale"]
     fieldsets = [
         (None, {"fields": ["name", ("sku", "barcode"), ("brand", "category"), "on_sale"]}),
-        (_("Price"), {"fields": [("price", "tax_rate"), ("sold_by", "size", "portion")]}),
+        (_("Price"), {"fields": [("price", "tax_rate"), ("sold_by", "portion"), "size"]}),
         (_("Stock"), {"fields": [("stock", "reserved")]}),
         (_("About it"), {"fields": ["photo", "description", "labels", "attributes", "min_age"]}),
         (
@@ -142,7 +142,8 @@ class GroupingAdmin(BaseAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
-        return rows.annotate(product_count=Count("product")).order_by("name")
+        rows = rows.annotate(product_count=Count("product"))
+        return rows.order_by("name")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A promotion that lost its category or brand would cover more products, not fewer."""

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from shop.core.fields import ChoicesField
 
@@ -26,7 +27,7 @@ class Allergen(models.TextChoices):
     TREE_NUTS = "tree_nuts", _("tree nuts")
 
 
-def allergens_field(verbose_name: object) -> ChoicesField:
+def allergens_field(verbose_name: StrOrPromise) -> ChoicesField:
     return ChoicesField(
         models.CharField(max_length=12, choices=Allergen),
         verbose_name=verbose_name,

@@ -59,7 +59,8 @@ def set_on_sale(products: Iterable[Product], *, on_sale: bool, now: datetime) ->
 def save_category(category: Category) -> None:
     revision = Revision.objects.advance(CATALOGUE)
     # Again under the lock: two moves that are each sound could together make a loop.
-    category.parent = Category.objects.filter(pk=category.parent_id).first()
+    if category.parent_id:
+        category.parent = Category.objects.get(pk=category.parent_id)
     category.clean()
     category.save()
     _relist(revision, category__in=list(chain.from_iterable(category.levels())))

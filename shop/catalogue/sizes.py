@@ -23,21 +23,21 @@ POUND = Fraction("453.59237")
 QUART = Fraction("946.352946")
 
 _UNITS = {
-    spelling: Size(Fraction(amount), measure)
+    spelling: Size(amount, measure)
     for spellings, amount, measure in [
-        ("g gr gram gramme", 1, Measure.GRAMS),
-        ("kg kilo kilogram", 1000, Measure.GRAMS),
+        ("g gr gram gramme", Fraction(1), Measure.GRAMS),
+        ("kg kilo kilogram", Fraction(1000), Measure.GRAMS),
         ("oz ounce", POUND / 16, Measure.GRAMS),
         ("lb pound", POUND, Measure.GRAMS),
-        ("ml", 1, Measure.MILLILITRES),
-        ("cl", 10, Measure.MILLILITRES),
-        ("dl", 100, Measure.MILLILITRES),
-        ("l lt ltr litre liter", 1000, Measure.MILLILITRES),
+        ("ml", Fraction(1), Measure.MILLILITRES),
+        ("cl", Fraction(10), Measure.MILLILITRES),
+        ("dl", Fraction(100), Measure.MILLILITRES),
+        ("l lt ltr litre liter", Fraction(1000), Measure.MILLILITRES),
         ("floz fluidounce", QUART / 32, Measure.MILLILITRES),
         ("qt quart", QUART, Measure.MILLILITRES),
         ("gal gallon", QUART * 4, Measure.MILLILITRES),
-        ("ct count pc piece pack pk each roll", 1, Measure.PIECES),
-        ("dozen doz", 12, Measure.PIECES),
+        ("ct count pc piece pack pk each roll", Fraction(1), Measure.PIECES),
+        ("dozen doz", Fraction(12), Measure.PIECES),
     ]
     for spelling in spellings.split()
 }

@@ -1,56 +1,67 @@
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
+from itertools import chain
 
+import numpy as np
 from rapidfuzz import fuzz, process, utils
 
+from shop.catalogue.display import unit_price
 from shop.catalogue.models import Product
 from shop.catalogue.snapshot import current_catalogue
 
 # Only the closest names are read from the database, however large the category.
 SHORTLIST = 20
+ALIKE = 70
 
 
 def suggest_substitutes(
-    price_caps: Mapping[Product, int | None], avoided: Collection[str], exclude: Collection[Product]
+    products: Collection[Product],
+    avoided: Collection[str],
+    *,
+    exclude: Collection[Product] = (),
+    must_be_cheaper: Collection[Product] = (),
 ) -> dict[Product, Product]:
-    """For each product, the most alike of its type that can be bought, up to its price cap.
+    """For each product, the most alike of its type that can be bought.
 
     None is suggested that would need an allergen warning, or a greater age.
     """
-    if not price_caps:
-        return {}
-    catalogue = current_catalogue()
-    excluded = {product.pk for product in exclude}
-    names: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for listing in catalogue.listings:
-        if listing.on_sale and listing.id not in excluded:
-            names[listing.type_id][listing.id] = f"{listing.name} {listing.size}"
-    shortlists = {
-        product: [
-            pk
-            for _name, _score, pk in process.extract(
-                f"{product.name} {product.size}",
-                names[catalogue.listings[catalogue.rows[product.pk]].type_id],
-                scorer=fuzz.token_sort_ratio,
-                processor=utils.default_process,
-                limit=SHORTLIST,
-            )
-        ]
-        for product in price_caps
-    }
-    candidates = Product.objects.for_pricing().in_bulk(
-        [pk for shortlist in shortlists.values() for pk in shortlist]
-    )
+    shortlists = _shortlists(products, {product.pk for product in (*products, *exclude)})
+    candidates = Product.objects.for_pricing().in_bulk(list(chain(*shortlists.values())))
     found = {}
-    for product, cap in price_caps.items():
-        for other in map(candidates.__getitem__, shortlists[product]):
+    for product, shortlist in shortlists.items():
+        for other in map(candidates.__getitem__, shortlist):
             if (
                 other.available
                 and other.sold_by == product.sold_by
-                and (cap is None or other.price <= cap)
                 and (other.min_age or 0) <= (product.min_age or 0)
                 and not other.declaration.warning(avoided)
+                and (product not in must_be_cheaper or _is_cheaper(other, product))
             ):
                 found[product] = other
                 break
     return found
+
+
+def _shortlists(products: Collection[Product], excluded: set[int]) -> dict[Product, list[int]]:
+    catalogue = current_catalogue()
+    shortlists = {}
+    for product in products:
+        listing = catalogue.listings[catalogue.rows[product.pk]]
+        rows = np.flatnonzero((catalogue.type_ids == listing.type_id) & catalogue.on_sale)
+        others = (catalogue.listings[row] for row in rows)
+        closest = process.extract(
+            f"{listing.name} {listing.size}",
+            {each.id: f"{each.name} {each.size}" for each in others if each.id not in excluded},
+            scorer=fuzz.token_sort_ratio,
+            processor=utils.default_process,
+            limit=SHORTLIST,
+            # Without a type, only the name says that two products are alike.
+            score_cutoff=0 if listing.type_id else ALIKE,
+        )
+        shortlists[product] = [pk for _name, _score, pk in closest]
+    return shortlists
+
+
+def _is_cheaper(other: Product, product: Product) -> bool:
+    """By the pack and by the unit: a tiny pack is no bargain."""
+    theirs, ours = (unit_price(each.price, each.size, each.sold_by) for each in (other, product))
+    return other.price < product.price and theirs.per == ours.per and theirs.amount <= ours.amount

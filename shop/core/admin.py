@@ -1,6 +1,7 @@
 """What every page of the admin shares."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
@@ -12,12 +13,12 @@ from shop.core.current import format_money
 from shop.core.fields import ChoicesField
 
 
-class BaseAdmin(unfold.ModelAdmin):
-    formfield_overrides = {ChoicesField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
+class BaseAdmin(unfold.ModelAdmin):  # type: ignore[misc]
+    formfield_overrides: Any = {ChoicesField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
     warn_unsaved_form = True
 
 
-class ReadOnlyInline(unfold.TabularInline):
+class ReadOnlyInline(unfold.TabularInline):  # type: ignore[misc]
     can_delete = False
     max_num = 0
     hide_title = True
@@ -26,13 +27,13 @@ class ReadOnlyInline(unfold.TabularInline):
         return False
 
 
-def money_column(field: str, title: object = None) -> Callable[[Model], str]:
+def money_column(field: str) -> Callable[[Model], str]:
     """For lists and read-only fields, which would show minor units."""
 
-    @admin.display(description=title or field.replace("_", " "), ordering=field)  # type: ignore[call-overload]
+    @admin.display(description=field.replace("_", " "), ordering=field)
     def column(row: Model) -> str:
         amount = getattr(row, field)
         return "" if amount is None else format_money(amount)
 
     column.__name__ = f"{field}_as_money"
-    return column  # type: ignore[no-any-return]
+    return column

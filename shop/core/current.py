@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
@@ -30,7 +31,7 @@ def open_shop() -> Iterator[Shop]:
 
 
 def format_money(minor: int, currency: Currency | None = None) -> str:
-    locale = translation.to_locale(translation.get_language())
+    locale = translation.to_locale(translation.get_language() or settings.LANGUAGE_CODE)
     return (currency or current_shop().money).format(minor, locale)
 
 

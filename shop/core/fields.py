@@ -7,9 +7,10 @@ from django import forms
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django_stubs_ext import StrOrPromise
 
 
-class MoneyField(models.PositiveBigIntegerField):  # type: ignore[type-arg]
+class MoneyField(models.PositiveBigIntegerField):
     """Minor units in the database, major units in forms."""
 
     def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
@@ -18,7 +19,7 @@ class MoneyField(models.PositiveBigIntegerField):  # type: ignore[type-arg]
         return models.Field.formfield(self, form_class=MoneyFormField, **kwargs)
 
 
-class ChoicesField(ArrayField):  # type: ignore[type-arg]
+class ChoicesField(ArrayField):
     """Any number of the base field's choices, as check boxes."""
 
     def formfield(self, *args: Any, **kwargs: Any) -> forms.Field | None:
@@ -27,11 +28,8 @@ class ChoicesField(ArrayField):  # type: ignore[type-arg]
         return models.Field.formfield(self, form_class=forms.TypedMultipleChoiceField, **kwargs)
 
 
-def percent_field(*args: Any, **kwargs: Any) -> Any:
+def percent_field(verbose_name: StrOrPromise | None = None, **options: Any) -> Any:
+    bounds = [MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))]
     return models.DecimalField(
-        *args,
-        max_digits=6,
-        decimal_places=3,
-        validators=[MinValueValidator(Decimal(0)), MaxValueValidator(Decimal(100))],
-        **kwargs,
+        verbose_name, max_digits=6, decimal_places=3, validators=bounds, **options
     )

@@ -68,7 +68,7 @@ def book_slot(opening: Opening, instead_of: int | None = None) -> Slot:
     """Take a place in it, giving up the one in the slot with the id `instead_of`."""
     window = {"method": opening.method, "starts_at": opening.starts_at, "ends_at": opening.ends_at}
     pk = Slot.objects.get_or_create(**window, defaults={"capacity": opening.capacity})[0].pk
-    slot = {each.pk: each for each in lock(Slot.objects.filter(pk__in=[pk, instead_of]))}[pk]
+    slot = {each.pk: each for each in lock(Slot.objects.filter(pk__in=[pk, instead_of or pk]))}[pk]
     if pk == instead_of:
         return slot
     if slot.booked >= opening.capacity:

@@ -111,10 +111,10 @@ def _drop_unchanged(
     }
     lines: defaultdict[int, list[Purchase]] = defaultdict(list)
     stored_lines = OrderLine.objects.filter(order__in=known).order_by()
-    for pk, *line in stored_lines.values_list("order", "product", "quantity", "price").iterator(
-        20_000
-    ):
-        lines[pk].append(tuple(line))
+    for pk, product, quantity, price in stored_lines.values_list(
+        "order", "product", "quantity", "price"
+    ).iterator(20_000):
+        lines[pk].append((product, quantity, price))
 
     replaced = []
     for pk, (key, day, status) in known.items():

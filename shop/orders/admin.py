@@ -11,7 +11,7 @@ from unfold.decorators import display
 from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
 from shop.core.views import refusal_as_message
 from shop.orders.lifecycle import cancel_order, complete_order
-from shop.orders.models import Order, OrderLine, Status
+from shop.orders.models import Order, OrderLine
 
 TOTALS = tuple(map(money_column, ["subtotal", "discount", "delivery_fee", "tax", "total"]))
 
@@ -57,7 +57,7 @@ class OrderAdmin(BaseAdmin):
     fieldsets = [
         (None, {"fields": [("number", "status"), ("household", "day")]}),
         (_("Hand-over"), {"fields": [("slot", "cutoff_at"), ("address", "note"), "min_age"]}),
-        (_("To pay on delivery"), {"fields": [TOTALS, "codes"]}),
+        (_("To pay on delivery"), {"fields": [*TOTALS, "codes"]}),
     ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -69,10 +69,10 @@ class OrderAdmin(BaseAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
         return False
 
-    @display(
+    @display(  # type: ignore[untyped-decorator]
         description=_("status"),
         ordering="status",
-        label={Status.CONFIRMED: "info", Status.PREPARING: "warning", Status.COMPLETED: "success"},
+        label={"confirmed": "info", "preparing": "warning", "completed": "success"},
     )
     def state(self, order: Order) -> tuple[str, str]:
         return order.status, order.get_status_display()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -47,7 +48,7 @@ class CheckoutForm(forms.Form):
     def checkout(self) -> Checkout:
         saved = self.addresses.get(self.cleaned_data["address"])
         address = self.new_address.instance if self.new_address.is_bound else saved
-        return Checkout(**self.cleaned_data | {"address": address})
+        return replace(Checkout(**self.cleaned_data), address=address)
 
 
 class QuantityField(forms.DecimalField):

@@ -1,5 +1,5 @@
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -170,7 +170,7 @@ def offer_to_json(offer: Offer) -> dict[str, Any]:
 
 
 def offer_from_json(terms: dict[str, Any]) -> Offer:
-    return Offer(**terms | {"kind": Kind(terms["kind"]), "percent": Decimal(terms["percent"])})
+    return replace(Offer(**terms), kind=Kind(terms["kind"]), percent=Decimal(terms["percent"]))
 
 
 class Discount(models.Model):

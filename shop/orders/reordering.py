@@ -1,17 +1,19 @@
 """Ordering the same again."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from shop.cart.models import Cart
 from shop.cart.services import top_up
-from shop.catalogue.models import PRICED_PER, Product
+from shop.catalogue.models import Product
 from shop.catalogue.stock import shortage
 from shop.catalogue.substitutes import suggest_substitutes
 from shop.core.current import format_money
 from shop.orders.models import Order
-from shop.pricing.arithmetic import divide
+from shop.pricing.quote import quote
+from shop.promotions.till import Till
 
 
 @dataclass(frozen=True)
@@ -23,39 +25,46 @@ class Change:
     replacement: Product | None
 
 
-def reorder(order: Order, cart: Cart) -> list[Change]:
+def reorder(order: Order, cart: Cart, till: Till) -> list[Change]:
     """Put in the cart all of the order that can be had."""
     top_up(cart, _wanted(order))
-    return changes_since(order)
+    return changes_since(order, till)
 
 
-def changes_since(order: Order) -> list[Change]:
+def changes_since(order: Order, till: Till) -> list[Change]:
     """What is short or dearer now, with a replacement where the shop has a fitting one."""
-    paid = {
-        line.product_id: (line.price, PRICED_PER[line.sold_by])
-        for line in order.lines.all()
-        if line.price is not None
-    }
     wanted = _wanted(order)
-    messages, price_caps = {}, {}
-    for product, quantity in wanted.items():
-        price, per = paid.get(product.pk, (product.price, product.per))
-        then = divide(price * product.per, per)
-        if problem := shortage(product, quantity):
-            messages[product], price_caps[product] = problem, None
-        elif product.price > then:
+    paid = _paid(order)
+    messages, dearer = {}, set()
+    for product, priced in zip(wanted, till.quote(wanted).lines, strict=True):
+        if problem := shortage(product, wanted[product]):
+            messages[product] = problem
+        elif priced.spend > (then := paid.get(product.pk, priced.spend)):
             words = {
                 "product": product.title,
-                "now": format_money(product.price),
+                "now": format_money(priced.spend),
                 "then": format_money(then),
             }
-            messages[product] = _("%(product)s is now %(now)s, up from %(then)s.") % words
-            price_caps[product] = product.price - 1
-    replacements = suggest_substitutes(price_caps, order.household.allergens, exclude=wanted)
+            messages[product] = _("%(product)s now comes to %(now)s, up from %(then)s.") % words
+            dearer.add(product)
+    replacements = suggest_substitutes(
+        messages, order.household.allergens, exclude=wanted, must_be_cheaper=dearer
+    )
     return [Change(product, text, replacements.get(product)) for product, text in messages.items()]
 
 
 def _wanted(order: Order) -> dict[Product, int]:
     quantities = order.quantities()
-    products = Product.objects.select_related("brand").in_bulk(quantities)
+    products = Product.objects.for_pricing().in_bulk(quantities)
     return {products[pk]: quantity for pk, quantity in quantities.items()}
+
+
+def _paid(order: Order) -> Counter[int]:
+    """For each product whose price is known, after its product offers."""
+    lines = list(order.lines.all())
+    unknown = {line.product_id for line in lines if line.price is None}
+    paid: Counter[int] = Counter()
+    for priced in quote([line.as_confirmed() for line in lines]).lines:
+        if priced.line.product_id not in unknown:
+            paid[priced.line.product_id] += priced.spend
+    return paid

@@ -103,8 +103,8 @@ def quote(
     ]
     basket_shares = apply_basket_discounts(ordered, spend)
     priced = {
-        position: _price_line(*parts, tax_included=tax_included)
-        for position, *parts in zip(
+        position: _price_line(units, on_product, on_basket, tax_included=tax_included)
+        for position, units, on_product, on_basket in zip(
             positions, all_units, product_shares, basket_shares, strict=True
         )
     }

@@ -69,7 +69,8 @@ class PromotionAdmin(BaseAdmin):
             {
                 "fields": [
                     ("min_spend", "code"),
-                    ("limit_per_household", "limit_total", "times_used"),
+                    ("limit_per_household", "limit_total"),
+                    "times_used",
                 ]
             },
         ),
@@ -90,7 +91,7 @@ class PromotionAdmin(BaseAdmin):
     def deal(self, promotion: Promotion) -> str:
         return wording.terms(promotion.offer)
 
-    @display(
+    @display(  # type: ignore[untyped-decorator]
         description=_("state"), label={"running": "success", "later": "info", "paused": "warning"}
     )
     def state(self, promotion: Promotion) -> tuple[str, Any]:

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from shop.accounts.models import Household
 from shop.catalogue.models import Brand, Category, Product
@@ -99,7 +100,7 @@ class Promotion(models.Model):
     def clean(self) -> None:
         self.code = normal_code(self.code)
         needed = TERMS.get(self.kind, ())
-        errors = {}
+        errors: dict[str, StrOrPromise] = {}
         for term in ALL_TERMS:
             if term not in needed:
                 setattr(self, term, None)

@@ -56,9 +56,10 @@ class Tile:
     @property
     def details(self) -> str:
         product = self.product
+        size = product.size.replace(" ", "\N{NO-BREAK SPACE}")
         age = f"{product.min_age}+" if product.min_age else ""
         brand = product.brand.name if product.brand else ""
-        return " \N{MIDDLE DOT} ".join(filter(None, [brand, product.size, age]))
+        return " \N{MIDDLE DOT} ".join(filter(None, [brand, size, age]))
 
     @property
     def choice(self) -> str:
@@ -75,6 +76,9 @@ class Tile:
 
     @property
     def unit_price_label(self) -> str:
+        """Empty for weighed goods whose price is a unit price already."""
+        if self.per == self.unit_price.per:
+            return ""
         return unit_price_label(self.price, self.product.size, self.product.sold_by)
 
     @cached_property

@@ -35,7 +35,7 @@ class ImportCommand(BaseCommand):
             day_first=DAY_FIRST.get(options["date_order"]),
         )
         try:
-            report = run_import(type(self).importer, job)
+            report = run_import(self.importer, job)
         except FileError as error:
             raise CommandError(f"Nothing was imported.\n{error}") from error
         self.stdout.write(

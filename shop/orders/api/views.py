@@ -93,7 +93,8 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
     @action(["POST"], detail=True, pagination_class=None, filter_backends=[])
     def reorder(self, request: Request, pk: str) -> Response:
         """Put it in the cart again. Returns what is short or dearer now."""
-        changes = reorder(self.get_object(), Visit.of(request).open_cart())
+        visit = Visit.of(request)
+        changes = reorder(self.get_object(), visit.open_cart(), visit.till)
         return Response(serializers.ChangeSerializer(changes, many=True).data)
 
     def _as_it_is_now(self, order: Order, code: int = status.HTTP_200_OK) -> Response:

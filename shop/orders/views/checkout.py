@@ -41,7 +41,7 @@ def checkout(request: HttpRequest) -> HttpResponse:
     chosen = (
         next((each for each in free if each.key == key), None)
         if key
-        else _usual(free, last and last.slot)
+        else _usual(free, last.slot if last else None)
     )
     context = {
         "form": form,

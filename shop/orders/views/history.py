@@ -44,7 +44,7 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
     order, visit = own_order(request, pk), Visit.of(request)
     if request.method == "POST":
         with refusal_as_message(request):
-            if reorder(order, visit.open_cart()):
+            if reorder(order, visit.open_cart(), visit.till):
                 return redirect("order_again", pk)
         return redirect("cart")
     changes = [
@@ -54,6 +54,6 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
             if change.replacement
             else [],
         )
-        for change in changes_since(order)
+        for change in changes_since(order, visit.till)
     ]
     return render(request, "orders/again.html", {"order": order, "changes": changes})

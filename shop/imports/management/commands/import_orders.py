@@ -4,5 +4,5 @@ from shop.imports.orders import import_orders
 
 class Command(ImportCommand):
     help = "Load past orders from a CSV file."
-    importer = import_orders
+    importer = staticmethod(import_orders)
     things = "Orders"

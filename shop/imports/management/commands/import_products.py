@@ -4,5 +4,5 @@ from shop.imports.products import import_products
 
 class Command(ImportCommand):
     help = "Add and update products from a CSV file."
-    importer = import_products
+    importer = staticmethod(import_products)
     things = "Products"

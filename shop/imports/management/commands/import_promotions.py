@@ -4,5 +4,5 @@ from shop.imports.promotions import import_promotions
 
 class Command(ImportCommand):
     help = "Add and update promotions from a CSV file."
-    importer = import_promotions
+    importer = staticmethod(import_promotions)
     things = "Promotions"

@@ -1,0 +1,50 @@
+import pytest
+from hypothesis import settings as hypothesis_settings
+from rest_framework.test import APIClient
+
+from shop.catalogue.snapshot import forget_catalogue
+from tests import factories
+
+pytest_plugins = ["tests.services"]
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _clean_process(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    forget_catalogue()
+
+
+@pytest.fixture
+def user(db):
+    return factories.user()
+
+
+@pytest.fixture
+def household(user):
+    return user.household
+
+
+@pytest.fixture
+def shopper(client, user):
+    """A browser that is signed in as `user`."""
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def guest_api(db):
+    return APIClient()
+
+
+@pytest.fixture
+def api(user):
+    """A REST client that is signed in as `user`."""
+    return factories.api_client(user)
+
+
+@pytest.fixture
+def admin_user(db):
+    return factories.user(is_staff=True, is_superuser=True)

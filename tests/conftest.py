@@ -4,6 +4,7 @@ from rest_framework.test import APIClient
 
 from shop.catalogue.snapshot import forget_catalogue
 from tests import factories
+from tests.grocery import stock_and_fit
 
 pytest_plugins = ["tests.services"]
 
@@ -48,3 +49,8 @@ def api(user):
 @pytest.fixture
 def admin_user(db):
     return factories.user(is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def grocery(db):
+    return stock_and_fit()

@@ -1,0 +1,120 @@
+"""From listings to the label of each one's type."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from recommender.product_types.aisles import Aisle
+from recommender.product_types.lexicon import Kind, Lexicon, Role, lexicon_for
+from recommender.product_types.nouns import Nouns
+from recommender.product_types.reading import Mention, Parse, parse
+from recommender.product_types.settings import SETTINGS
+from recommender.product_types.tokens import keys, sentence_case
+from shop.catalogue.listing import Listing
+
+Path = tuple[str, ...]
+Name = tuple[str, str]  # with its brand
+
+
+def mine_types(listings: Sequence[Listing], language: str = "english") -> list[str]:
+    """The label of each listing's type. Equal labels are one type, in whichever categories.
+
+    The label is empty for a product that has neither a category nor a readable name.
+    """
+    lexicon = lexicon_for(language)
+    paths = {path: _telling(path, lexicon) for path in {listing.category for listing in listings}}
+    shelves: defaultdict[Path, dict[Name, Parse]] = defaultdict(dict)
+    for listing in listings:
+        name = listing.name, listing.brand
+        shelves[paths[listing.category]][name] = parse(*name, lexicon)
+    sizes = Counter(paths[listing.category] for listing in listings)
+    mined = _mine(shelves, lexicon)
+
+    labels: dict[Path, dict[Name, str]] = {}
+    for path, title in _titles(shelves).items():
+        if path and _is_narrow(path, mined[path], sizes[path], lexicon):
+            labels[path] = dict.fromkeys(mined[path], title)
+        else:
+            remainder = _remainder(title, mined[path].values())
+            labels[path] = {name: label or remainder for name, label in mined[path].items()}
+    return [labels[paths[listing.category]][listing.name, listing.brand] for listing in listings]
+
+
+def _telling(path: Path, lexicon: Lexicon) -> Path:
+    """The path without a last "Other" or "Uncategorized"."""
+    while path and lexicon.catch_alls.issuperset(keys(path[-1])):
+        path = path[:-1]
+    return path
+
+
+def _mine(
+    shelves: Mapping[Path, Mapping[Name, Parse]], lexicon: Lexicon
+) -> dict[Path, dict[Name, str | None]]:
+    """What each name says, read among the others of its category."""
+    heads = []
+    for path, names in shelves.items():
+        aisle = Aisle(path, list(names.values()), lexicon)
+        heads += [(aisle, name, parsed, aisle.head(parsed)) for name, parsed in names.items()]
+    spellings = Counter(head.spelling for *_, head in heads if head)
+    nouns = Nouns(
+        [parsed for _, _, parsed, _ in heads],
+        [parsed for _, _, parsed, head in heads if not head],
+        lexicon,
+    )
+    mined: dict[Path, dict[Name, str | None]] = {path: {} for path in shelves}
+    for aisle, name, parsed, head in heads:
+        label = _label(head, parsed, aisle, spellings) if head else nouns.label(parsed)
+        mined[aisle.path][name] = label
+    return mined
+
+
+def _label(head: Mention, name: Parse, aisle: Aisle, spellings: Counter[str | None]) -> str:
+    label = max(head.kind.labels, key=spellings.__getitem__)
+    state = aisle.state(name) if head.kind.role is Role.FRESH else ""
+    before = " ".join(filter(None, [state, _variety(head.kind, name)]))
+    return f"{before[0].upper()}{before[1:]} {label[0].lower()}{label[1:]}" if before else label
+
+
+def _variety(kind: Kind, name: Parse) -> str:
+    if kind.varieties:
+        text = f" {' '.join(name.keys)} "
+        for variety, phrases in kind.varieties:
+            for phrase in phrases:
+                if phrase in text:
+                    return variety
+    return ""
+
+
+def _is_narrow(path: Path, mined: Mapping[Name, str | None], size: int, lexicon: Lexicon) -> bool:
+    """Whether a leaf is one type already."""
+    names = len({name for name, _ in mined})
+    if names <= min(SETTINGS.repeated_names, size / 2):
+        return True
+    if names > SETTINGS.narrow_names:
+        return False
+    leaf = parse(path[-1], "", lexicon)
+    labels = set(mined.values()) - {None}
+    names_one_kind = any(m.stop == len(leaf.keys) for m in leaf.mentions) and "and" not in leaf.keys
+    # "Shredded cheese" has chosen its variety; "Milk" still holds whole milk and oat milk.
+    return not labels or (names_one_kind and (len(leaf.keys) > 1 or len(labels) == 1))
+
+
+def _titles(paths: Collection[Path]) -> dict[Path, str]:
+    """Each leaf's name, with what is above it where another leaf has the same one."""
+    leaves = Counter(path[-1].casefold() for path in paths if path)
+    titles = {}
+    for path in paths:
+        *above, leaf = [sentence_case(name) for name in path] or [""]
+        shared = above and leaves[leaf.casefold()] > 1
+        titles[path] = f"{leaf} ({', '.join(above)})" if shared else leaf
+    return titles
+
+
+def _remainder(title: str, labels: Collection[str | None]) -> str:
+    """The type of a broad category's unreadable names."""
+    # Under "Yogurt", they belong with the other yogurt of no particular variety.
+    for label in sorted(filter(None, set(labels))):
+        if keys(label) == keys(title):
+            return label
+    if not title or title.startswith("Other "):
+        return title
+    return f"Other {title[0].lower()}{title[1:]}"

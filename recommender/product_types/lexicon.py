@@ -7,6 +7,7 @@ A list gives kinds of goods, separated by commas, each in its usual number:
     Milk: skim/nonfat, whole
                           varieties, alone on their line: the first that a name mentions,
                           anywhere, makes the type ("Milk, Organic, Whole")
+    Pasta/penne: =Penne   a variety whose name is the whole label
 """
 
 import tomllib
@@ -15,8 +16,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
-from recommender.product_types.tokens import keys
+from recommender.product_types.tokens import BREAK, keys
 
 Phrase = tuple[str, ...]
 
@@ -36,7 +38,7 @@ class Role(Enum):
 class Kind:
     role: Role
     labels: tuple[str, ...]
-    # Each variety's name, with its phrases as keys between spaces.
+    # Each variety's label, in which {} is the kind's, with its phrases as keys between spaces.
     varieties: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
@@ -47,9 +49,15 @@ class Lexicon:
     tails: frozenset[str] = frozenset()
     vague: frozenset[str] = frozenset()
     plain: frozenset[str] = frozenset()
+    denials_before: frozenset[str] = frozenset()
+    denials_after: frozenset[str] = frozenset()
     catch_alls: frozenset[str] = frozenset()
     states: Mapping[str, frozenset[str]] = field(default_factory=dict)
     head_first: bool = False
+
+    def continues(self, word: str) -> bool:
+        """Whether a clause goes on through this word."""
+        return word != BREAK and word not in self.tails
 
 
 # "Yaourt nature", where English and German put the head last. Named as Snowball names them.
@@ -71,14 +79,9 @@ def lexicon_for(language: str) -> Lexicon:
     for entries in endings.values():
         entries.sort(key=lambda entry: -len(entry[0]))
     lists = tomllib.loads(_read("words.toml"))
-    return Lexicon(
-        endings,
-        tails=frozenset(keys(lists["tails"])),
-        vague=frozenset(keys(lists["vague"])),
-        plain=frozenset(keys(lists["plain"])),
-        catch_alls=frozenset(keys(lists["catch_alls"])),
-        states={state: frozenset(keys(signs)) for state, signs in lists["states"].items()},
-    )
+    states = {state: frozenset(keys(signs)) for state, signs in lists.pop("states").items()}
+    word_sets: dict[str, Any] = {name: frozenset(keys(text)) for name, text in lists.items()}
+    return Lexicon(endings, states=states, **word_sets)
 
 
 def _entries(role: Role) -> Iterator[tuple[Phrase, Kind, str | None]]:
@@ -96,9 +99,10 @@ def _entries(role: Role) -> Iterator[tuple[Phrase, Kind, str | None]]:
 
 def _varieties(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     for variety in filter(None, text.split(", ")):
-        names = variety.split("/")
+        names = variety.removeprefix("=").split("/")
+        label = names[0] if variety.startswith("=") else f"{names[0]} {{}}"
         phrases = (phrase for name in names for phrase in _spellings(name))
-        yield names[0], tuple(f" {' '.join(phrase)} " for phrase in phrases)
+        yield label, tuple(f" {' '.join(phrase)} " for phrase in phrases)
 
 
 def _spellings(text: str) -> list[Phrase]:

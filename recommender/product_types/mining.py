@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from recommender.product_types.aisles import Aisle
 from recommender.product_types.lexicon import Kind, Lexicon, Role, lexicon_for
 from recommender.product_types.nouns import Nouns
-from recommender.product_types.reading import Mention, Parse, parse
+from recommender.product_types.reading import Parse, parse
 from recommender.product_types.settings import SETTINGS
-from recommender.product_types.tokens import keys, sentence_case
+from recommender.product_types.tokens import capitalised, in_sentence, keys, sentence_case
 from shop.catalogue.listing import Listing
 
 Path = tuple[str, ...]
@@ -28,13 +28,14 @@ def mine_types(listings: Sequence[Listing], language: str = "english") -> list[s
         shelves[paths[listing.category]][name] = parse(*name, lexicon)
     sizes = Counter(paths[listing.category] for listing in listings)
     mined = _mine(shelves, lexicon)
+    narrow = _narrow_leaves(mined, sizes, lexicon)
 
     labels: dict[Path, dict[Name, str]] = {}
     for path, title in _titles(shelves).items():
-        if path and _is_narrow(path, mined[path], sizes[path], lexicon):
+        if path in narrow:
             labels[path] = dict.fromkeys(mined[path], title)
         else:
-            remainder = _remainder(title, mined[path].values())
+            remainder = _remainder(title)
             labels[path] = {name: label or remainder for name, label in mined[path].items()}
     return [labels[paths[listing.category]][listing.name, listing.brand] for listing in listings]
 
@@ -57,21 +58,24 @@ def _mine(
     spellings = Counter(head.spelling for *_, head in heads if head)
     nouns = Nouns(
         [parsed for _, _, parsed, _ in heads],
-        [parsed for _, _, parsed, head in heads if not head],
+        [parsed for aisle, _, parsed, head in heads if not (head or aisle.implied)],
         lexicon,
     )
     mined: dict[Path, dict[Name, str | None]] = {path: {} for path in shelves}
     for aisle, name, parsed, head in heads:
-        label = _label(head, parsed, aisle, spellings) if head else nouns.label(parsed)
+        kind = head.kind if head else aisle.implied
+        label = _label(kind, parsed, aisle, spellings) if kind else nouns.label(parsed)
         mined[aisle.path][name] = label
     return mined
 
 
-def _label(head: Mention, name: Parse, aisle: Aisle, spellings: Counter[str | None]) -> str:
-    label = max(head.kind.labels, key=spellings.__getitem__)
-    state = aisle.state(name) if head.kind.role is Role.FRESH else ""
-    before = " ".join(filter(None, [state, _variety(head.kind, name)]))
-    return f"{before[0].upper()}{before[1:]} {label[0].lower()}{label[1:]}" if before else label
+def _label(kind: Kind, name: Parse, aisle: Aisle, spellings: Counter[str | None]) -> str:
+    label = max(kind.labels, key=spellings.__getitem__)
+    if variety := _variety(kind, name):
+        label = capitalised(variety.format(in_sentence(label)))
+    if kind.role is Role.FRESH and (state := aisle.state(name)):
+        label = f"{state} {in_sentence(label)}"
+    return label
 
 
 def _variety(kind: Kind, name: Parse) -> str:
@@ -84,13 +88,22 @@ def _variety(kind: Kind, name: Parse) -> str:
     return ""
 
 
-def _is_narrow(path: Path, mined: Mapping[Name, str | None], size: int, lexicon: Lexicon) -> bool:
-    """Whether a leaf is one type already."""
-    names = len({name for name, _ in mined})
-    if names <= min(SETTINGS.repeated_names, size / 2):
-        return True
-    if names > SETTINGS.narrow_names:
-        return False
+def _narrow_leaves(
+    mined: Mapping[Path, Mapping[Name, str | None]], sizes: Counter[Path], lexicon: Lexicon
+) -> set[Path]:
+    """The categories that are one type already."""
+    names = {path: len({name for name, _ in mined[path]}) for path in mined if path}
+    small = {path for path in names if names[path] <= SETTINGS.narrow_names}
+    repetitive = {
+        path for path in small if names[path] <= min(SETTINGS.repeated_names, sizes[path] / 2)
+    }
+    # Where most products only repeat their leaf's few names, the leaves are the grocer's types.
+    if 2 * sum(sizes[path] for path in repetitive) > sizes.total():
+        return small
+    return repetitive | {path for path in small if _is_one_kind(path, mined[path], lexicon)}
+
+
+def _is_one_kind(path: Path, mined: Mapping[Name, str | None], lexicon: Lexicon) -> bool:
     leaf = parse(path[-1], "", lexicon)
     labels = set(mined.values()) - {None}
     names_one_kind = any(m.stop == len(leaf.keys) for m in leaf.mentions) and "and" not in leaf.keys
@@ -109,12 +122,8 @@ def _titles(paths: Collection[Path]) -> dict[Path, str]:
     return titles
 
 
-def _remainder(title: str, labels: Collection[str | None]) -> str:
+def _remainder(title: str) -> str:
     """The type of a broad category's unreadable names."""
-    # Under "Yogurt", they belong with the other yogurt of no particular variety.
-    for label in sorted(filter(None, set(labels))):
-        if keys(label) == keys(title):
-            return label
     if not title or title.startswith("Other "):
         return title
-    return f"Other {title[0].lower()}{title[1:]}"
+    return f"Other {in_sentence(title)}"

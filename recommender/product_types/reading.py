@@ -1,6 +1,7 @@
 """Reading one name by itself: which of its words say what the product is."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from recommender.product_types.lexicon import Kind, Lexicon, Phrase, Role, lexic
 from recommender.product_types.tokens import BREAK, key, keys, tokens
 from recommender.retrieval.text import UNIT
 
+# From this rank on, a mention is a mere ingredient in a tail.
+TAIL_RANK = 6
+_STRONG = (Role.DISH, Role.WARE)
 _SIZE = re.compile(rf"\b\d[\d.,/x ]{{0,12}}-?{UNIT}", re.IGNORECASE)
 
 
@@ -19,6 +23,8 @@ class Mention(NamedTuple):
     from_end: int
     start: int
     stop: int
+    # Whether it ends its clause, packaging and praise aside.
+    last: bool
     kind: Kind
     spelling: str | None
 
@@ -40,9 +46,10 @@ class Reading:
 
 
 def read_name(name: str, brand: str = "", language: str = "english") -> Reading:
-    """ "Organic Peanut Butter, 16 oz" has the head "Peanut Butter" and the descriptor "Organic"."""
-    parsed = parse(name, brand, lexicon_for(language))
-    if parsed.mentions and not ends_vaguely(parsed, lexicon_for(language)):
+    """Of "Organic Peanut Butter, 16 oz", the head "Peanut Butter" and descriptor "Organic"."""
+    lexicon = lexicon_for(language)
+    parsed = parse(name, brand, lexicon)
+    if parsed.mentions and not ends_vaguely(parsed, lexicon):
         start, stop = parsed.mentions[0].start, parsed.mentions[0].stop
     else:
         start, stop = (0, 0) if parsed.noun is None else (parsed.noun, parsed.noun + 1)
@@ -66,7 +73,7 @@ def ends_vaguely(parsed: Parse, lexicon: Lexicon) -> bool:
     """Whether the best mention only describes a later noun, as in "Blueberry Bar"."""
     best, noun = parsed.mentions[0], parsed.noun
     return (
-        best.kind.role not in (Role.DISH, Role.WARE)
+        best.kind.role not in _STRONG
         and noun is not None
         and noun >= best.stop
         and parsed.keys[noun] in lexicon.vague
@@ -79,36 +86,62 @@ def _find(phrase: Phrase, keyed: Phrase) -> slice | None:
 
 
 def _mentions(keyed: Phrase, lexicon: Lexicon) -> list[Mention]:
-    """Takes the longest phrases from the right, so "peanut butter" hides "butter"."""
-    found, stop = [], len(keyed)
+    found = []
+    for start, stop, kind, spelling in _phrases(keyed, lexicon):
+        before, after = keyed[:start], keyed[stop:]
+        if kind.role not in _STRONG and _is_denied(before, after, lexicon):
+            continue
+        last = _ends_clause(after, lexicon)
+        rank = _rank(kind.role, last=last, in_tail=not lexicon.tails.isdisjoint(before))
+        found.append(Mention(rank, before.count(BREAK), -stop, start, stop, last, kind, spelling))
+    return sorted(found)
+
+
+def _phrases(keyed: Phrase, lexicon: Lexicon) -> Iterator[tuple[int, int, Kind, str | None]]:
+    """Takes the longest from the right, so "peanut butter" hides "butter"."""
+    stop = len(keyed)
     while stop:
         start = stop - 1
         for phrase, kind, spelling in lexicon.endings.get(keyed[start], ()):
             if keyed[max(0, stop - len(phrase)) : stop] == phrase:
                 start = stop - len(phrase)
-                before = keyed[:start]
-                in_tail = not lexicon.tails.isdisjoint(before)
-                rank = _rank(kind.role, in_tail)
-                found.append(Mention(rank, before.count(BREAK), -stop, start, stop, kind, spelling))
+                yield start, stop, kind, spelling
                 break
         stop = start
-    return sorted(found)
 
 
-def _rank(role: Role, in_tail: bool) -> int:
+def _is_denied(before: Phrase, after: Phrase, lexicon: Lexicon) -> bool:
+    if before and before[-1] in lexicon.denials_before:
+        return True
+    return bool(after) and after[0] in lexicon.denials_after and after[:2] != ("free", "range")
+
+
+def _ends_clause(after: Phrase, lexicon: Lexicon) -> bool:
+    for word in after:
+        if not lexicon.continues(word) or word in lexicon.denials_before:
+            break
+        if word not in lexicon.plain:
+            return False
+    return True
+
+
+def _rank(role: Role, *, last: bool, in_tail: bool) -> int:
+    """Lower is likelier to be the head."""
     if role is Role.WARE:
         return 1 if in_tail else 0
     if role is Role.DISH:
-        return 3 if in_tail else 2
+        return 4 if in_tail else 2
+    if in_tail:
+        return TAIL_RANK + (role is not Role.STAPLE)
     if role is Role.STAPLE:
-        return 5 if in_tail else 2
-    return 6 if in_tail else 4
+        return 2 if last else 3
+    return 5
 
 
 def _noun(keyed: Phrase, lexicon: Lexicon) -> int | None:
     noun = None
     for position, word in enumerate(keyed):
-        if word == BREAK or word in lexicon.tails:
+        if not lexicon.continues(word):
             if noun is not None:
                 break
         elif word not in lexicon.plain and len(word) > 2 and word.isalpha():

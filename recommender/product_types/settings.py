@@ -10,12 +10,15 @@ class Settings:
     # Fewer names than this are no evidence, for a new noun or against a known one.
     evidence: int = 4
     # A kind that heads less than this share of the names that mention it is a flavour there.
-    head_share: float = 0.25
+    head_share: float = 0.4
     # An unknown word is a noun if it ends at least this share of the names that have it.
     noun_share: float = 0.6
-    # A category sells produce, or only wares, if they head this share of its readable names.
-    fresh_share: float = 0.25
+    # A category sells produce, supplements, or no food, if such goods head this share of it.
+    fresh_share: float = 0.45
+    nutrient_share: float = 0.15
     ware_share: float = 0.5
+    # A kind in a category's own name goes without saying if it heads this share of it.
+    implied_share: float = 0.4
 
 
 SETTINGS = Settings()

@@ -41,4 +41,12 @@ def sentence_case(text: str) -> str:
         text = text.lower()
     elif text.istitle():
         text = text.capitalize()
+    return capitalised(text)
+
+
+def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def in_sentence(label: str) -> str:
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]

@@ -1,25 +1,49 @@
-"""The `allergens` cell: `milk, soy, may contain tree nuts, sesame`, `none` or `unknown`."""
+"""The `allergens` cell: `milk, soy; may contain sesame`, `none` or `unknown`.
+
+A complete declaration tells shoppers that a product is free from all that it leaves out, so
+whatever is unclear is refused or read as incomplete.
+"""
 
 import re
 
 from shop.catalogue.allergens import Allergen, Declaration
 from shop.imports import cells
 
-_allergen = cells.choice(
-    {allergen.value: allergen.value for allergen in Allergen}
-    | {"egg": "eggs", "peanut": "peanuts", "soya": "soy", "sulfites": "sulphites"}
-    | {"nuts": "tree_nuts", "wheat": "gluten", "mollusks": "molluscs"}
+NONE, UNKNOWN = "none", "unknown"
+# An unread column of such a name would hold allergens that the declaration then denies.
+RELATED_COLUMN = re.compile(r"allerg|contain(?!er)|traces?(?![a-z])")
+
+_meanings = cells.choice(
+    {word: [word] for word in (*Allergen.values, NONE, UNKNOWN)}
+    | {"egg": ["eggs"], "peanut": ["peanuts"], "dairy": ["milk"], "wheat": ["gluten"]}
+    | {"soya": ["soy"], "sulfites": ["sulphites"], "mollusks": ["molluscs"]}
+    | {"nuts": ["tree_nuts", "peanuts"], "shellfish": ["crustaceans", "molluscs"]}
 )
 
 
 def declaration(cell: str) -> Declaration:
-    """A list is the whole declaration, as on a label, unless `unknown` is among its words."""
-    certain, *possible = re.split(r"may[ _]contain:?", cell.lower())
-    contains = set(cells.items(re.sub(r"^contains:?", "", certain).replace(".", ",")))
-    may_contain = set(cells.items(",".join(possible).replace(".", ",")))
-    words = {"none", "unknown"}
+    certain, *possible = re.split(r"may[\s_]+contain:?(?:\s*traces of)?", cell.lower())
+    contains = _words(re.sub(r"^contains:?", "", certain))
+    traces = [_words(part) for part in possible]
+    may_contain = set[str]().union(*traces)
+    if not all(traces) or not (contains or traces) or NONE in may_contain:
+        raise ValueError(f"{cell[:60]!r} is unclear; name allergens, or write {NONE} or {UNKNOWN}")
+    if NONE in contains and len(contains) > 1:
+        raise ValueError(f"{cell[:60]!r} says both {NONE} and more than that")
     return Declaration(
-        contains=sorted(set(map(_allergen, contains - words))),
-        may_contain=sorted(set(map(_allergen, may_contain - words))),
-        complete=bool(contains | may_contain) and "unknown" not in contains | may_contain,
+        contains=sorted(contains - {NONE, UNKNOWN}),
+        may_contain=sorted(may_contain - {UNKNOWN}),
+        # Traces alone do not say what the product is made of.
+        complete=bool(contains) and UNKNOWN not in contains | may_contain,
     )
+
+
+def declaration_cell(declared: Declaration) -> str:
+    contains = [*declared.contains] if declared.complete else [*declared.contains, UNKNOWN]
+    traces = f"; may contain {', '.join(declared.may_contain)}" if declared.may_contain else ""
+    return (", ".join(contains) or NONE) + traces
+
+
+def _words(text: str) -> set[str]:
+    listed = cells.items(re.sub(r"[./&]|\band\b", ",", text))
+    return {word for item in listed for word in _meanings(item)}

@@ -1,36 +1,66 @@
-"""Categories and brands by the names that files use for them, in any letter case."""
+"""Categories, brands and attributes by the names that files use for them, in any letter case."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from shop.catalogue.models import PATH_SEPARATOR, Brand, Category
-from shop.imports.cells import category_path
+from django.db.models import Func, TextField
+
+from shop.catalogue.models import PATH_SEPARATOR, Brand, Category, Product
+from shop.catalogue.services import save_category
+from shop.imports.cells import category_path, tidy
+
+
+def name_key(name: str) -> str:
+    return tidy(name).lower()
+
+
+def attribute_names() -> list[str]:
+    keys = Func("attributes", function="jsonb_object_keys", output_field=TextField())
+    return sorted(Product.objects.annotate(key=keys).values_list("key", flat=True).distinct())
 
 
 class Categories:
     def __init__(self) -> None:
-        self._known = {(each.parent_id, each.name.lower()): each for each in Category.objects.all()}
+        self._by_id = Category.objects.in_bulk()
+        self._by_name = {(c.parent_id, name_key(c.name)): c for c in self._by_id.values()}
 
-    def ensure(self, names: Sequence[str], emojis: Sequence[str] = ()) -> int | None:
-        """The id of the path's last category. The emojis are for its last levels."""
-        parent_id = None
-        for depth, name in enumerate(names):
-            key = (parent_id, name.lower())
-            if key not in self._known:
-                self._known[key] = Category.objects.create(parent_id=parent_id, name=name)
-            category, from_end = self._known[key], len(names) - depth
-            if from_end <= len(emojis) and emojis[-from_end] not in ("", category.emoji):
-                category.emoji = emojis[-from_end]
-                category.save(update_fields=["emoji"])
-            parent_id = category.pk
-        return parent_id
+    def lineage(self, pk: int | None) -> list[Category]:
+        """From the department down to this category."""
+        return [*self.lineage(self._by_id[pk].parent_id), self._by_id[pk]] if pk else []
+
+    def ensure(self, names: Sequence[str]) -> int | None:
+        """The id of the path's last category. Missing ones are added."""
+        pk = None
+        for name in names:
+            key = (pk, name_key(name))
+            if key not in self._by_name:
+                added = Category.objects.create(parent_id=pk, name=name)
+                self._by_id[added.pk] = self._by_name[key] = added
+            pk = self._by_name[key].pk
+        return pk
+
+    def decorate(self, emojis: Mapping[int, Sequence[str]]) -> set[int]:
+        """Give each category's path the emojis of its last levels; return the keys that did."""
+        wanted = {
+            level: (emoji, pk)
+            for pk, signs in emojis.items()
+            for level, emoji in zip(self.lineage(pk)[::-1], signs[::-1], strict=False)
+            if emoji
+        }
+        changed = set()
+        for level, (emoji, pk) in wanted.items():
+            if level.emoji != emoji:
+                level.emoji = emoji
+                save_category(level)
+                changed.add(pk)
+        return changed
 
     def find(self, cell: str) -> int:
         """By its whole path, or by its own name if no other category has that."""
-        names = [name.lower() for name in category_path(cell)]
-        found = self._known.get((None, names[0]))
+        names = [name_key(name) for name in category_path(cell)]
+        found = self._by_name.get((None, names[0]))
         for name in names[1:]:
-            found = found and self._known.get((found.pk, name))
-        matches = [found] if found else [c for (_, n), c in self._known.items() if [n] == names]
+            found = found and self._by_name.get((found.pk, name))
+        matches = [found] if found else [c for (_, n), c in self._by_name.items() if [n] == names]
         if not matches:
             raise ValueError(f"there is no category {cell!r}")
         if len(matches) > 1:
@@ -40,16 +70,17 @@ class Categories:
 
 class Brands:
     def __init__(self) -> None:
-        self._known = {brand.name.lower(): brand.pk for brand in Brand.objects.all()}
+        self._ids = {name_key(brand.name): brand.pk for brand in Brand.objects.all()}
 
     def ensure(self, names: Sequence[str | None]) -> list[int | None]:
-        # Reversed, so that the first spelling in the file is the one that is kept.
-        new = {n.lower(): n for n in reversed(names) if n and n.lower() not in self._known}
+        """The id for each name. A missing brand is added, as it is first spelled."""
+        keys = {name: name_key(name) for name in dict.fromkeys(names) if name}
+        new = {key: name for name, key in reversed(keys.items()) if key not in self._ids}
         for brand in Brand.objects.bulk_create(Brand(name=name) for name in sorted(new.values())):
-            self._known[brand.name.lower()] = brand.pk
-        return [self._known[name.lower()] if name else None for name in names]
+            self._ids[keys[brand.name]] = brand.pk
+        return [self._ids[keys[name]] if name else None for name in names]
 
     def find(self, cell: str) -> int:
-        if (name := " ".join(cell.lower().split())) not in self._known:
+        if name_key(cell) not in self._ids:
             raise ValueError(f"there is no brand {cell[:100]!r}")
-        return self._known[name]
+        return self._ids[name_key(cell)]

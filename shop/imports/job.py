@@ -1,6 +1,6 @@
 """What the three importers have in common."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -8,8 +8,10 @@ from pathlib import Path
 from django.db import transaction
 
 from shop.core.current import current_shop, open_shop
-from shop.imports.cells import Dates, Numbers
-from shop.imports.table import Table, read_table
+from shop.imports.dates import Dates
+from shop.imports.numbers import Numbers
+from shop.imports.reader import Layout, read_table
+from shop.imports.table import Table
 
 
 @dataclass
@@ -26,28 +28,32 @@ class Job:
     now: datetime
     dry_run: bool = False
     decimal_mark: str | None = None
-    day_first: bool | None = None
+    date_order: str | None = None
     report: Report = field(default_factory=Report)
 
-    def read(self, required: Collection[str], known: Callable[[str], bool]) -> Table:
-        table = read_table(self.path, required)
-        if ignored := [name for name in table.cells if name not in required and not known(name)]:
-            self.report.notes.append(f"Columns not read: {', '.join(ignored)}.")
+    def read(self, layout: Layout) -> Table:
+        table = read_table(self.path, layout)
+        if unread := [name for name in table.cells if name not in layout]:
+            self.report.notes.append(f"Columns not read: {', '.join(unread)}.")
         return table
 
     def numbers(self, table: Table, *columns: str) -> Numbers:
         return Numbers.settled_by(table.distinct(*columns), current_shop().money, self.decimal_mark)
 
     def dates(self, table: Table, *columns: str) -> Dates:
-        return Dates.settled_by(table.distinct(*columns), current_shop().zone, self.day_first)
+        return Dates.settled_by(table.distinct(*columns), current_shop().zone, self.date_order)
 
 
 Importer = Callable[[Job], None]
 
 
 def run_import(importer: Importer, job: Job) -> Report:
-    """All or nothing. A dry run does all the same work, and rolls it back. Raises FileError."""
+    """All or nothing. Raises FileError.
+
+    An importer advances its revision before it compares, so that imports run one after the other.
+    So one that finds nothing to change is rolled back like a dry run, and makes no model stale.
+    """
     with open_shop(), transaction.atomic():
         importer(job)
-        transaction.set_rollback(job.dry_run)
+        transaction.set_rollback(job.dry_run or not (job.report.added or job.report.changed))
     return job.report

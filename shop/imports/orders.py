@@ -1,12 +1,9 @@
 """Past orders: evidence of what households buy. They touch no stock and send no mail."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-
-from django.db import connection
-from django.db.models import Model
 
 from shop.accounts.evidence import HISTORY, record_evidence
 from shop.accounts.models import Household
@@ -14,48 +11,51 @@ from shop.catalogue.models import Product
 from shop.core.current import current_shop
 from shop.core.locks import lock
 from shop.core.models import Revision
-from shop.imports import cells
+from shop.imports import bulk, cells
 from shop.imports.job import Job
+from shop.imports.reader import Layout
 from shop.imports.table import Table
 from shop.orders.models import Order, OrderLine, Status
 from shop.pricing.arithmetic import divide
 
-REQUIRED = ("household", "order", "date", "sku", "quantity")
+LAYOUT = Layout(required=["household", "order", "date", "sku", "quantity"], optional=["price"])
 MAX_QUANTITY = 1_000_000
+PURCHASE_FIELDS = ("product_id", "quantity", "price")
 
-# Product id, quantity, price.
 Purchase = tuple[int, int, int | None]
+# Household and order number.
 Key = tuple[str, str]
 
 
 @dataclass(slots=True)
 class PastOrder:
-    index: int
+    index: int  # of its first row
     day: date
     lines: list[Purchase] = field(default_factory=list)
 
 
 def import_orders(job: Job) -> None:
     """An order is known by its household and number. A file's version replaces the stored one."""
-    table = job.read(REQUIRED, lambda column: column == "price")
+    table = job.read(LAYOUT)
     products = Product.objects.select_related("brand").in_bulk(
         table.distinct("sku"), field_name="sku"
     )
     orders = _read(job, table, products)
-    if ahead := sum(order.day > current_shop().day_of(job.now) for order in orders.values()):
+    today = current_shop().day_of(job.now)
+    if ahead := sum(order.day > today for order in orders.values()):
         job.report.notes.append(
             f"Orders dated in the future, not learned from until then: {ahead:,}."
         )
 
-    # It also makes two imports at once run one after the other.
     Revision.objects.advance(HISTORY)
     households = _households({household for household, _ in orders})
     replaced = _drop_unchanged(job, table, orders, households)
     job.report.changed = len(replaced)
     job.report.added = len(orders) - len(replaced)
-    record_evidence({households[household] for household, _ in orders})
-    Order.objects.filter(pk__in=replaced).delete()
-    _write(orders, households, {product.pk: product for product in products.values()})
+    if orders:
+        record_evidence({households[household] for household, _ in orders})
+        Order.objects.filter(pk__in=replaced).delete()
+        _write(orders, households, products.values())
 
 
 def _read(job: Job, table: Table, products: Mapping[str, Product]) -> dict[Key, PastOrder]:
@@ -110,88 +110,67 @@ def _drop_unchanged(
         if (household, number) in orders
     }
     lines: defaultdict[int, list[Purchase]] = defaultdict(list)
-    stored_lines = OrderLine.objects.filter(order__in=known).order_by()
+    stored_lines = OrderLine.objects.filter(order__in=known).order_by("pk")
     for pk, product, quantity, price in stored_lines.values_list(
-        "order", "product", "quantity", "price"
+        "order", *PURCHASE_FIELDS
     ).iterator(20_000):
         lines[pk].append((product, quantity, price))
 
     replaced = []
     for pk, (key, day, status) in known.items():
         order = orders[key]
-        prices = {product: price for product, _, price in lines[pk]}
-        order.lines = [
-            (product, quantity, prices.get(product) if price is None else price)
-            for product, quantity, price in order.lines
-        ]
+        order.lines = _with_known_prices(order.lines, lines[pk])
         if order.day == day and Counter(order.lines) == Counter(lines[pk]):
             del orders[key]
             job.report.unchanged += 1
         elif status == Status.IMPORTED:
             replaced.append(pk)
         else:
-            table.refuse(
-                order.index, "order", f"{key[1]} was placed here, and a file cannot change it"
-            )
+            cause = f"{key[1]} was placed here, and a file cannot change it"
+            table.refuse(order.index, "order", cause)
     table.problems.check()
     return replaced
 
 
+def _with_known_prices(lines: Sequence[Purchase], stored: Sequence[Purchase]) -> list[Purchase]:
+    """A blank price erases nothing, even where a product is on several lines at several prices."""
+    unclaimed: defaultdict[int, list[int | None]] = defaultdict(list)
+    for product, _, price in stored:
+        unclaimed[product].append(price)
+    priced = []
+    for product, quantity, price in lines:
+        known = unclaimed[product].pop(0) if unclaimed[product] else None
+        priced.append((product, quantity, known if price is None else price))
+    return priced
+
+
 def _write(
-    orders: Mapping[Key, PastOrder], households: Mapping[str, int], products: Mapping[int, Product]
+    orders: Mapping[Key, PastOrder], households: Mapping[str, int], products: Collection[Product]
 ) -> None:
-    per = {pk: product.per for pk, product in products.items()}
-    wording = {pk: (each.title, each.size, each.sold_by) for pk, each in products.items()}
+    per = {each.pk: each.per for each in products}
+    wording = {each.pk: (each.title, each.size, each.sold_by) for each in products}
 
-    def cost(line: Purchase) -> int:
-        product, quantity, price = line
-        return divide(quantity * price, per[product]) if price else 0
+    def amounts(*lines: Purchase) -> tuple[int, int]:
+        """Subtotal and total, which are the same: a file tells of no discounts."""
+        cost = sum(divide(quantity * price, per[pk]) for pk, quantity, price in lines if price)
+        return cost, cost
 
-    currency, ids = current_shop().currency, _new_ids(len(orders))
-    _copy(
+    numbered = list(zip(bulk.new_ids(Order, len(orders)), orders.items(), strict=True))
+    status, currency = Status.IMPORTED.value, current_shop().currency
+    bulk.insert(
         Order,
         ["id", "household_id", "number", "status", "day", "currency", "subtotal", "total"],
         (
-            (pk, households[household], number, Status.IMPORTED.value, order.day, currency)
-            + (sum(map(cost, order.lines)),) * 2
-            for pk, ((household, number), order) in zip(ids, orders.items(), strict=True)
+            (pk, households[household], number, status, order.day, currency, *amounts(*order.lines))
+            for pk, ((household, number), order) in numbered
         ),
     )
-    _copy(
+    bulk.insert(
         OrderLine,
-        [
-            "order_id",
-            "product_id",
-            "quantity",
-            "price",
-            "name",
-            "size",
-            "sold_by",
-            "subtotal",
-            "total",
-        ],
+        ["order_id", *PURCHASE_FIELDS, "name", "size", "sold_by", "subtotal", "total"],
         (
-            (pk, *line, *wording[line[0]], amount := cost(line), amount)
-            for pk, order in zip(ids, orders.values(), strict=True)
+            (pk, *line, *wording[line[0]], *amounts(line))
+            for pk, (_, order) in numbered
             for line in order.lines
         ),
     )
-
-
-def _new_ids(count: int) -> list[int]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
-            [Order._meta.db_table, count],
-        )
-        return [pk for (pk,) in cursor]
-
-
-def _copy(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """COPY, since a history is too long to make a model instance of each line."""
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
-        cursor.execute(f"ANALYZE {table}")

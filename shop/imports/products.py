@@ -1,176 +1,143 @@
-"""Adds and updates products by SKU. A blank cell, or a missing column, erases nothing."""
+"""Adds and updates products by SKU. A blank cell, or a missing column, erases nothing.
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+This is `save_products` for whole catalogues: it keeps the same revisions and price history, but
+works on plain values, which is several times faster than on model instances.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
-from shop.catalogue.models import MAX_GRAMS, PATH_SEPARATOR, Product, SoldBy
-from shop.catalogue.photos import renditions
-from shop.catalogue.services import save_products
+from shop.catalogue.models import PriceChange, Product
+from shop.catalogue.services import LISTED_FIELDS
 from shop.catalogue.snapshot import CATALOGUE
-from shop.core.locks import lock
 from shop.core.models import Revision
-from shop.imports import allergens, cells
+from shop.imports import bulk, cells
 from shop.imports.directory import Brands, Categories
 from shop.imports.job import Job
-from shop.imports.table import ATTRIBUTE, Table
+from shop.imports.product_columns import LAYOUT, Columns, emojis, read_columns
+from shop.imports.table import Table
 
-MAX_STOCK = 2 * 10**9
-NUMBER_COLUMNS = ("price", "tax_rate", "stock", "portion", "min_age")
-OTHER_COLUMNS = ("category", "emoji", "brand", "allergens", "image")
-SOLD_BY = {each.value: each.value for each in SoldBy} | {
-    "each": SoldBy.PIECE.value,
-    "kg": SoldBy.WEIGHT.value,
-    "pound": SoldBy.POUND.value,
-}
-
-Columns = dict[str, Sequence[Any]]
+# Some of a product's fields, by their names in the database.
+Values = dict[str, Any]
+# As it is stored, and the fields that differ.
+Edit = tuple[Values, Values]
 
 
 def import_products(job: Job) -> None:
-    table = job.read(["sku"], _is_known)
+    table = job.read(LAYOUT)
     skus = table.required("sku", cells.identifier(64))
-    numbers = job.numbers(table, *NUMBER_COLUMNS)
-    columns: Columns = {
-        name: table.optional(name, parse)
-        for name, parse in _field_parsers(numbers).items()
-        if name in table.cells
-    }
-    columns |= _attribute_column(table) | _allergen_columns(table) | _photo_columns(table, job)
     paths = table.optional("category", cells.category_path)
-    emojis = table.optional("emoji", _emojis)
+    signs = table.optional("emoji", emojis)
     brands = table.optional("brand", cells.line(100))
+    columns = read_columns(job, table)
     table.problems.check()
 
-    # Taken before anything is read, so that two imports at once run one after the other.
-    Revision.objects.advance(CATALOGUE)
+    revision = Revision.objects.advance(CATALOGUE)
     categories = Categories()
-    ids = {
-        (path, signs): categories.ensure(path or (), signs or ())
-        for path, signs in dict.fromkeys(zip(paths, emojis, strict=True))
-    }
-    columns["category_id"] = [ids[pair] for pair in zip(paths, emojis, strict=True)]
+    ids = {path: categories.ensure(path or ()) for path in dict.fromkeys(paths)}
+    columns["category_id"] = [ids[path] for path in paths]
     columns["brand_id"] = Brands().ensure(brands)
-    _save(job, table, skus, columns)
+    pairs = zip(columns["category_id"], signs, strict=True)
+    decorated = categories.decorate({pk: each for pk, each in pairs if pk and each})
+
+    new, edits = _compare(job, table, skus, columns, decorated)
+    table.problems.check()
+    job.report.added, job.report.changed = len(new), len(edits)
+    _add(new, revision)
+    _edit([edit for edit in edits if edit[1]], revision, job.now)
 
 
-def _save(job: Job, table: Table, skus: Sequence[str], columns: Columns) -> None:
-    known = {product.sku: product for product in lock(Product.objects.filter(sku__in=skus))}
-    touched, fields, unpriced = [], set(), 0
+def _compare(
+    job: Job, table: Table, skus: Sequence[str], columns: Columns, decorated: Collection[int]
+) -> tuple[dict[int, Values], list[Edit]]:
+    """The new products, by their row's index, and the edits to the others."""
+    known = _lock(skus, {"id", "sku", "on_sale", "revision", *columns})
+    new, edits, unpriced = {}, [], 0
     for index in table.first_of_each("sku", skus):
-        values = {
-            name: value for name, each in columns.items() if (value := each[index]) is not None
-        }
-        product = known.get(skus[index]) or Product(sku=skus[index])
-        _check(table, index, product, values)
-        if "attributes" in values:
-            values["attributes"] = product.attributes | values["attributes"]
+        values = {name: each[index] for name, each in columns.items() if each[index] is not None}
         if values.get("price") == 0 and "on_sale" not in values:
             values["on_sale"] = False
             unpriced += 1
-        changed = {name for name, value in values.items() if getattr(product, name) != value}
-        for name in changed:
-            setattr(product, name, values[name])
-        if product.pk is None:
-            job.report.added += 1
-        elif changed:
-            job.report.changed += 1
-            fields |= {name.removesuffix("_id") for name in changed}
+        if (stored := known.get(skus[index])) is None:
+            new[index] = values | {"sku": skus[index]}
+        elif (changes := _changes(stored, values)) or values.get("category_id") in decorated:
+            _check_edit(table, index, stored, changes)
+            edits.append((stored, changes))
         else:
             job.report.unchanged += 1
-            continue
-        touched.append(product)
-    table.problems.check()
-    save_products(touched, fields, job.now)
+    _check_new(table, new, known)
     if unpriced:
         job.report.notes.append(f"Priced at 0, and so not on sale: {unpriced:,}.")
+    return new, edits
 
 
-def _check(table: Table, index: int, product: Product, values: dict[str, Any]) -> None:
-    if product.pk is None:
+def _lock(skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
+    products = Product.objects.filter(sku__in=skus).order_by("pk").select_for_update(no_key=True)
+    return {row["sku"]: row for row in products.values(*fields)}
+
+
+def _changes(stored: Values, values: Values) -> Values:
+    if "attributes" in values:
+        values = values | {"attributes": stored["attributes"] | values["attributes"]}
+    return {name: value for name, value in values.items() if not _same(stored[name], value)}
+
+
+def _same(stored: object, value: object) -> bool:
+    # Text that was typed into a form can have spacing that no file keeps.
+    return stored == value or (isinstance(stored, str) and cells.tidy(stored) == value)
+
+
+def _check_edit(table: Table, index: int, stored: Values, changes: Values) -> None:
+    if "sold_by" in changes:
+        product = Product(pk=stored["id"], sold_by=stored["sold_by"])
+        if not product.can_be_sold_by(changes["sold_by"]):
+            cause = f"orders count this product by {product.get_sold_by_display()}; use a new SKU"
+            table.refuse(index, "sold_by", cause)
+
+
+def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str]) -> None:
+    # A spreadsheet turns 00123 into 123, which would add each product a second time.
+    stored = Product.objects.values_list("sku", "name") if new else ()
+    twins = {(_loose(sku), name): sku for sku, name in stored if sku not in listed}
+    for index, values in new.items():
+        sku = values["sku"]
         for name in ("name", "price"):
             if name not in values:
-                table.refuse(index, name, f"{product.sku} is a new product, so it needs a {name}")
-    elif not product.can_be_sold_by(values.get("sold_by", product.sold_by)):
-        cause = f"orders count this product by {product.get_sold_by_display()}; use a new SKU"
-        table.refuse(index, "sold_by", cause)
+                table.refuse(index, name, f"{sku} is a new product, so it needs a {name}")
+        if twin := twins.get((_loose(sku), values.get("name", ""))):
+            cause = f"the shop has this product as {twin}; write it so, in a column of text"
+            table.refuse(index, "sku", cause)
 
 
-def _field_parsers(numbers: cells.Numbers) -> dict[str, Callable[[str], Any]]:
-    """The columns that each fill the field of their name."""
-    return {
-        "name": cells.line(200),
-        "price": numbers.money,
-        "size": cells.line(40),
-        "sold_by": cells.choice(SOLD_BY),
-        "portion": numbers.whole(1, MAX_GRAMS),
-        "stock": numbers.whole(0, MAX_STOCK),
-        "tax_rate": numbers.percent,
-        "barcode": cells.identifier(32),
-        "description": cells.text(10_000),
-        "ingredients": cells.text(10_000),
-        "labels": lambda cell: [cells.text(60)(label) for label in cells.items(cell)],
-        "min_age": numbers.whole(0, 99),
-        "on_sale": cells.yes_or_no,
-    }
+def _loose(sku: str) -> str:
+    return sku.lstrip("0").lower()
 
 
-def _is_known(column: str) -> bool:
-    plain = (
-        "name",
-        "size",
-        "sold_by",
-        "barcode",
-        "description",
-        "ingredients",
-        "labels",
-        "on_sale",
+def _add(new: Mapping[int, Values], revision: int) -> None:
+    if new:
+        fields = (field for field in Product._meta.concrete_fields if not field.primary_key)
+        blank = {field.attname: field.get_default() for field in fields} | {"revision": revision}
+        bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new.values()))
+
+
+def _edit(edits: Sequence[Edit], revision: int, now: datetime) -> None:
+    if not edits:
+        return
+    fields = sorted({name for _, changes in edits for name in changes})
+    listed = {name for name in fields if name.removesuffix("_id") in LISTED_FIELDS}
+    for _, changes in edits:
+        if not listed.isdisjoint(changes):
+            changes["revision"] = revision
+    fields.append("revision")
+    bulk.update(Product, fields, (_row(old | new, ["id", *fields]) for old, new in edits))
+    bulk.insert(
+        PriceChange,
+        ["product_id", "changed_at", "old_price", "new_price"],
+        ((old["id"], now, old["price"], new["price"]) for old, new in edits if "price" in new),
     )
-    return column in (*plain, *NUMBER_COLUMNS, *OTHER_COLUMNS) or column.startswith(ATTRIBUTE)
 
 
-def _emojis(cell: str) -> tuple[str, ...]:
-    return tuple(cells.line(16)(emoji) for emoji in cell.split(PATH_SEPARATOR))
-
-
-def _attribute_column(table: Table) -> Columns:
-    by_name = {
-        name: table.optional(column, cells.line(100))
-        for column in table.cells
-        if column.startswith(ATTRIBUTE) and (name := column.removeprefix(ATTRIBUTE))
-    }
-    rows = zip(*by_name.values(), strict=True)
-    attributes = [{n: v for n, v in zip(by_name, row, strict=True) if v} or None for row in rows]
-    return {"attributes": attributes} if by_name else {}
-
-
-def _allergen_columns(table: Table) -> Columns:
-    declared = table.optional("allergens", allergens.declaration)
-    return {
-        "contains": [each and each.contains for each in declared],
-        "may_contain": [each and each.may_contain for each in declared],
-        "allergens_complete": [each and each.complete for each in declared],
-    }
-
-
-def _photo_columns(table: Table, job: Job) -> Columns:
-    """Photos are files in or below the CSV file's folder. No address is ever fetched."""
-    folder = job.path.parent.resolve()
-    skipped = []
-
-    def store(cell: str) -> list[str] | None:
-        path = Path(folder, cell).resolve()
-        if "://" in cell or not path.is_relative_to(folder) or not path.is_file():
-            skipped.append(cell)
-            return None
-        with path.open("rb") as file:
-            return [each.name if job.dry_run else each.store() for each in renditions(file)]
-
-    names = table.optional("image", store)
-    if skipped:
-        note = f"Photos skipped, as they are not in the CSV file's folder: {len(skipped):,}"
-        job.report.notes.append(f"{note}, such as {min(skipped)[:100]}.")
-    return {
-        "photo": [each and each[0] for each in names],
-        "thumbnail": [each and each[1] for each in names],
-    }
+def _row(values: Values, fields: Iterable[str]) -> list[object]:
+    return [json.dumps(values[name]) if name == "attributes" else values[name] for name in fields]

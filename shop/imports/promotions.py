@@ -1,58 +1,66 @@
 """Adds and updates promotions by name. A blank cell, or a missing column, erases nothing."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
 from shop.catalogue.models import Product
+from shop.core.locks import lock
 from shop.imports import cells
-from shop.imports.directory import Brands, Categories
+from shop.imports.directory import Brands, Categories, name_key
 from shop.imports.job import Job
+from shop.imports.reader import Layout
 from shop.imports.table import Table
 from shop.pricing.terms import Kind
 from shop.promotions.models import MAX_GROUP, TERMS, Promotion, normal_code, require_scope
 from shop.promotions.services import EDITABLE_FIELDS, editing_promotions
 
-NUMBER_COLUMNS = ("value", "buy", "pay", "min_spend", "limit_per_household", "limit_total")
+LIMIT_COLUMNS = ("limit_per_household", "limit_total")
+NUMBER_COLUMNS = ("value", "buy", "pay", "min_spend", *LIMIT_COLUMNS)
 DATE_COLUMNS = ("first_day", "last_day")
-OTHER_COLUMNS = ("skus", "category", "brand", "code")
+LAYOUT = Layout(
+    required=["name", "kind"],
+    optional=["skus", "category", "brand", *NUMBER_COLUMNS, "code", *DATE_COLUMNS, "paused"],
+)
+MAX_LIMIT = 10**9
 SCOPES = ("products", "categories", "brands")
 COLUMN_OF = {"percent": "value", "amount": "value", NON_FIELD_ERRORS: "skus"}
 
-# The ids of products, categories and brands.
-Scope = tuple[set[int], ...]
+# What a row says: `Promotion` fields, and a set of ids for each of the `SCOPES`.
+Values = dict[str, Any]
 
 
 def import_promotions(job: Job) -> None:
-    known_columns = {*NUMBER_COLUMNS, *DATE_COLUMNS, *OTHER_COLUMNS}
-    table = job.read(["name", "kind"], known_columns.__contains__)
-    columns, scopes = _read_terms(job, table), _read_scopes(table)
+    table = job.read(LAYOUT)
+    columns = _read_terms(job, table) | _read_scopes(table)
     table.problems.check()
+    rows = [
+        {name: value for name, value in zip(columns, row, strict=True) if value is not None}
+        for row in zip(*columns.values(), strict=True)
+    ]
 
     with editing_promotions():
-        stored: defaultdict[str, list[Promotion]] = defaultdict(list)
-        for promotion in Promotion.objects.prefetch_related(*SCOPES):
-            stored[promotion.name.lower()].append(promotion)
-        codes = {each.code: name for name, group in stored.items() for each in group if each.code}
+        stored = lock(Promotion.objects.prefetch_related(*SCOPES))
+        owners = {promotion.code: promotion for promotion in stored}
         touched = []
-        for index in table.first_of_each("name", [name.lower() for name in columns["name"]]):
-            name = columns["name"][index].lower()
-            promotion, *namesakes = stored[name] or [Promotion()]
-            if namesakes:
-                table.refuse(index, "name", "several promotions have this name; rename them first")
+        for index, promotion in _match(table, rows, stored):
             before = _state(promotion)
-            scope = scopes[index] if any(scopes[index]) else before[1]
-            _update(table, index, promotion, columns, scope)
-            if promotion.code and codes.setdefault(promotion.code, name) != name:
+            after = _apply(table, index, promotion, before | rows[index])
+            if promotion.code and owners.setdefault(promotion.code, promotion) is not promotion:
                 table.refuse(index, "code", f"another promotion has the code {promotion.code}")
-            if before == (_state(promotion)[0], scope):
+            if after == before:
                 job.report.unchanged += 1
             else:
-                touched.append((promotion, scope))
+                touched.append((promotion, after))
         table.problems.check()
-        _save(job, touched)
+        job.report.added = sum(promotion.pk is None for promotion, _ in touched)
+        job.report.changed = len(touched) - job.report.added
+        _save(touched, job.now)
 
 
 def _read_terms(job: Job, table: Table) -> dict[str, Sequence[Any]]:
@@ -61,80 +69,118 @@ def _read_terms(job: Job, table: Table) -> dict[str, Sequence[Any]]:
     columns: dict[str, Sequence[Any]] = {
         "name": table.required("name", cells.line(200)),
         "kind": kinds,
-        "buy": table.optional("buy", numbers.whole(2, MAX_GROUP)),
-        "pay": table.optional("pay", numbers.whole(1, MAX_GROUP)),
         "min_spend": table.optional("min_spend", numbers.money),
         "code": table.optional("code", lambda cell: cells.identifier(40)(normal_code(cell))),
-        "limit_per_household": table.optional("limit_per_household", numbers.whole(1, 10**9)),
-        "limit_total": table.optional("limit_total", numbers.whole(1, 10**9)),
-        **{column: table.optional(column, dates.day) for column in DATE_COLUMNS},
+        "paused": table.optional("paused", cells.yes_or_no),
+        **{name: table.optional(name, numbers.whole(1, MAX_LIMIT)) for name in LIMIT_COLUMNS},
+        **{name: table.optional(name, dates.day) for name in DATE_COLUMNS},
     }
-    # The one column is a percentage or an amount, as the row's kind has it.
-    values = table.cells.get("value", [""] * len(table))
-    for term, parse in (("percent", numbers.percent), ("amount", numbers.money)):
-        own = [v if term in TERMS.get(k, ()) else "" for k, v in zip(kinds, values, strict=True)]
-        part = Table(table.row_numbers, {"value": own}, table.problems)
-        columns[term] = part.optional("value", parse)
+    parsers: dict[str, Callable[[str], object]] = {
+        "percent": numbers.percent,
+        "amount": numbers.money,
+        "buy": numbers.whole(2, MAX_GROUP),
+        "pay": numbers.whole(1, MAX_GROUP),
+    }
+    for term, parse in parsers.items():
+        column = COLUMN_OF.get(term, term)
+        needed = [term in TERMS.get(kind, ()) for kind in kinds]
+        columns[term] = table.only(column, needed).optional(column, parse)
+    _refuse_unused_terms(table, kinds)
     return columns
 
 
-def _read_scopes(table: Table) -> list[Scope]:
+def _refuse_unused_terms(table: Table, kinds: Sequence[str]) -> None:
+    """`percent_off` with `buy` 5 would otherwise apply from the first unit."""
+    for column in ("value", "buy", "pay"):
+        for index, (kind, cell) in enumerate(zip(kinds, table.column(column), strict=True)):
+            used = (COLUMN_OF.get(term, term) for term in TERMS.get(kind, ()))
+            if kind and cell.strip("0.,") and column not in used:
+                table.refuse(index, column, f"the kind {kind} has no {column}; leave it empty")
+
+
+def _read_scopes(table: Table) -> dict[str, Sequence[Any]]:
+    def each_line(find: Callable[[str], int]) -> Callable[[str], set[int]]:
+        return lambda cell: {find(line) for line in cell.splitlines() if line.strip()}
+
     ids = dict(Product.objects.values_list("sku", "pk"))
+    return {
+        "products": table.optional("skus", partial(_product_ids, ids)),
+        "categories": table.optional("category", each_line(Categories().find)),
+        "brands": table.optional("brand", each_line(Brands().find)),
+    }
 
-    def products(cell: str) -> set[int]:
-        skus = [cell] if cell in ids else [s if s in ids else s.strip(",;") for s in cell.split()]
-        if unknown := [sku for sku in skus if sku not in ids]:
-            raise ValueError(f"there is no product {unknown[0][:64]!r}; import the products first")
-        return {ids[sku] for sku in skus}
 
-    return [
-        (skus or set(), {category} if category else set(), {brand} if brand else set())
-        for skus, category, brand in zip(
-            table.optional("skus", products),
-            table.optional("category", Categories().find),
-            table.optional("brand", Brands().find),
-            strict=True,
+def _product_ids(ids: Mapping[str, int], cell: str) -> set[int] | None:
+    """Split at line breaks, then spaces, then commas, but never inside a SKU of the shop."""
+    skus = [cell]
+    for separator in (r"\s*\n\s*", r"\s+", r"[,;|]"):
+        skus = [
+            part for s in skus for part in ([s] if s in ids else re.split(separator, s)) if part
+        ]
+    if unknown := [sku for sku in skus if sku not in ids]:
+        raise ValueError(f"there is no product {unknown[0][:64]!r}; import the products first")
+    return {ids[sku] for sku in skus} or None
+
+
+def _match(
+    table: Table, rows: Sequence[Values], stored: Sequence[Promotion]
+) -> Iterator[tuple[int, Promotion]]:
+    """Each row's promotion. Where several share a name, first day and code tell them apart."""
+    by_name: defaultdict[str, list[Promotion]] = defaultdict(list)
+    for promotion in stored:
+        by_name[name_key(promotion.name)].append(promotion)
+    keys = [(name_key(row["name"]), row.get("first_day"), row.get("code", "")) for row in rows]
+    indexes = table.first_of_each("name", keys)
+    uses = Counter(keys[index][0] for index in indexes)
+    for index in indexes:
+        name, first_day, code = keys[index]
+        found = by_name[name]
+        if uses[name] > 1 or len(found) > 1:
+            exact = [each for each in found if (each.first_day, each.code) == (first_day, code)]
+            if len(exact) > 1 or (found and not exact and not first_day and not code):
+                cause = "several promotions have this name; give first_day or code, or rename them"
+                table.refuse(index, "name", cause)
+                continue
+            found = exact
+        yield index, found[0] if found else Promotion()
+
+
+def _state(promotion: Promotion) -> Values:
+    state = {name: getattr(promotion, name) for name in EDITABLE_FIELDS}
+    for name in SCOPES:
+        state[name] = (
+            {each.pk for each in getattr(promotion, name).all()} if promotion.pk else set()
         )
-    ]
+    return state | {"name": cells.tidy(promotion.name)}
 
 
-def _state(promotion: Promotion) -> tuple[list[object], Scope]:
-    scope = tuple(
-        {each.pk for each in getattr(promotion, name).all()} if promotion.pk else set()
-        for name in SCOPES
-    )
-    return [getattr(promotion, name) for name in EDITABLE_FIELDS], scope
-
-
-def _update(
-    table: Table, index: int, promotion: Promotion, columns: dict[str, Sequence[Any]], scope: Scope
-) -> None:
-    for name, values in columns.items():
-        if values[index] is not None:
-            setattr(promotion, name, values[index])
+def _apply(table: Table, index: int, promotion: Promotion, values: Values) -> Values:
+    """Set and check the promotion's fields; return `values` as `clean` leaves them."""
+    for name in EDITABLE_FIELDS:
+        setattr(promotion, name, values[name])
     try:
         promotion.clean()
-        require_scope(promotion.kind, *scope)
+        require_scope(promotion.kind, *(values[name] for name in SCOPES))
     except ValidationError as error:
         for name, causes in ValidationError(error.update_error_dict({})).message_dict.items():
             table.refuse(index, COLUMN_OF.get(name, name), " ".join(causes))
+    return values | {name: getattr(promotion, name) for name in EDITABLE_FIELDS}
 
 
-def _save(job: Job, touched: Sequence[tuple[Promotion, Scope]]) -> None:
+def _save(touched: Sequence[tuple[Promotion, Values]], now: datetime) -> None:
     new = [promotion for promotion, _ in touched if promotion.pk is None]
     changed = [promotion for promotion, _ in touched if promotion.pk is not None]
-    job.report.added, job.report.changed = len(new), len(changed)
-    for promotion in sorted(changed, key=lambda promotion: promotion.pk):
+    for promotion in changed:
         promotion.save(update_fields=EDITABLE_FIELDS)
     for promotion in new:
-        promotion.created_at = job.now
+        promotion.created_at = now
     Promotion.objects.bulk_create(new)
-    for position, name in enumerate(SCOPES):
+    for name in SCOPES:
         relation = getattr(Promotion, name)
         target = f"{relation.field.m2m_reverse_field_name()}_id"
         relation.through.objects.filter(promotion__in=changed).delete()
         relation.through.objects.bulk_create(
             relation.through(promotion_id=promotion.pk, **{target: pk})
-            for promotion, scope in touched
-            for pk in sorted(scope[position])
+            for promotion, values in touched
+            for pk in sorted(values[name])
         )

@@ -1,14 +1,17 @@
+import os
+import sys
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
+from shop.imports.dates import ORDERS
+from shop.imports.exports import Exporter, run_export
 from shop.imports.job import Importer, Job, run_import
 from shop.imports.problems import FileError
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
-DAY_FIRST = {"dmy": True, "mdy": False}
 
 
 class ImportCommand(BaseCommand):
@@ -22,9 +25,7 @@ class ImportCommand(BaseCommand):
         parser.add_argument(
             "--decimal-mark", choices=DECIMAL_MARKS, help="settles numbers such as 1,234"
         )
-        parser.add_argument(
-            "--date-order", choices=DAY_FIRST, help="settles dates such as 03/04/2027"
-        )
+        parser.add_argument("--date-order", choices=ORDERS, help="settles dates such as 03/04/2027")
 
     def handle(self, *args: Any, **options: Any) -> None:
         job = Job(
@@ -32,7 +33,7 @@ class ImportCommand(BaseCommand):
             timezone.now(),
             dry_run=options["dry_run"],
             decimal_mark=DECIMAL_MARKS.get(options["decimal_mark"]),
-            day_first=DAY_FIRST.get(options["date_order"]),
+            date_order=options["date_order"],
         )
         try:
             report = run_import(self.importer, job)
@@ -46,3 +47,16 @@ class ImportCommand(BaseCommand):
             self.stdout.write(note)
         if job.dry_run:
             self.stdout.write("That was a dry run: nothing was saved.")
+
+
+class ExportCommand(BaseCommand):
+    exporter: Exporter
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            run_export(self.exporter, self.stdout)
+            self.stdout.flush()
+        except BrokenPipeError:
+            # A reader such as `head` has seen enough. Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,105 @@
+"""The shop's data as rows that the importers read back, a header first."""
+
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from typing import TYPE_CHECKING
+
+from shop.catalogue.models import PATH_SEPARATOR, Product
+from shop.core.current import current_shop, open_shop
+from shop.imports import orders, product_columns, promotions
+from shop.imports.allergens import declaration_cell
+from shop.imports.directory import Categories, attribute_names
+from shop.imports.formulas import escape
+from shop.imports.numbers import number_cell
+from shop.imports.reader import ATTRIBUTE
+from shop.orders.models import OrderLine, Status
+from shop.promotions.models import Promotion
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
+CHUNK_SIZE = 2000
+
+Rows = Iterator[Sequence[object]]
+Exporter = Callable[[], Rows]
+
+
+def run_export(exporter: Exporter, output: "SupportsWrite[str]") -> None:
+    with open_shop():
+        csv.writer(output, lineterminator="\n").writerows(map(_cell, row) for row in exporter())
+
+
+def export_products() -> Rows:
+    """All but the photos, which are files of their own."""
+    columns = [name for name in product_columns.LAYOUT.columns if name not in ("image", ATTRIBUTE)]
+    attributes = attribute_names()
+    lineage = cache(Categories().lineage)
+    yield [*columns, *(ATTRIBUTE + name for name in attributes)]
+    for product in Product.objects.select_related("brand").order_by("pk").iterator(CHUNK_SIZE):
+        levels = lineage(product.category_id)
+        values = vars(product) | {
+            "price": _major(product.price),
+            "category": _path(level.name for level in levels),
+            "emoji": _path(level.emoji for level in levels).lstrip(f" {PATH_SEPARATOR}"),
+            "brand": product.brand,
+            "tax_rate": _percent(product.tax_rate),
+            "labels": ", ".join(product.labels),
+            "allergens": declaration_cell(product.declaration),
+        }
+        yield [*(values[name] for name in columns), *map(product.attributes.get, attributes)]
+
+
+def export_orders() -> Rows:
+    """Past orders and those placed here, unless they were cancelled."""
+    lines = OrderLine.objects.exclude(order__status=Status.CANCELLED)
+    rows = lines.order_by("order__day", "order_id", "pk").values_list(
+        *("order__household__reference", "order__number", "order__day"),
+        *("product__sku", "quantity", "price"),
+    )
+    yield orders.LAYOUT.columns
+    for *row, price in rows.iterator(CHUNK_SIZE):
+        yield [*row, _major(price)]
+
+
+def export_promotions() -> Rows:
+    columns = promotions.LAYOUT.columns
+    categories = Categories()
+    stored = Promotion.objects.prefetch_related(*promotions.SCOPES).order_by("pk")
+    yield columns
+    for promotion in stored.iterator(CHUNK_SIZE):
+        skus = sorted(product.sku for product in promotion.products.all())
+        lineages = (categories.lineage(each.pk) for each in promotion.categories.all())
+        values = vars(promotion) | {
+            "skus": ("\n" if any(" " in sku for sku in skus) else " ").join(skus),
+            "category": "\n".join(sorted(_path(c.name for c in each) for each in lineages)),
+            "brand": "\n".join(brand.name for brand in promotion.brands.all()),
+            "value": _percent(promotion.percent) or _major(promotion.amount),
+            "min_spend": _major(promotion.min_spend),
+        }
+        yield [values[name] for name in columns]
+
+
+def _major(minor: int | None) -> Decimal | None:
+    return None if minor is None else current_shop().money.major(minor)
+
+
+def _percent(percent: Decimal | None) -> Decimal | None:
+    return None if percent is None else percent.normalize()
+
+
+def _path(levels: Iterable[str]) -> str:
+    return f" {PATH_SEPARATOR} ".join(levels)
+
+
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case Decimal():
+            return number_cell(value)
+        case _:
+            return escape(str(value))

@@ -1,6 +1,8 @@
 """Changes to a cart. A cart reserves nothing: stock is taken when the order is placed."""
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import islice
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -9,7 +11,7 @@ from shop.cart.models import Cart, CartLine
 from shop.catalogue.models import Product
 from shop.catalogue.stock import shortage
 from shop.core.errors import Refusal
-from shop.core.locks import lock, lock_one
+from shop.core.locks import lock
 from shop.promotions.models import normal_code
 from shop.promotions.till import MAX_CODES, Till
 
@@ -52,9 +54,10 @@ def top_up(cart: Cart, wanted: Mapping[Product, int]) -> list[str]:
 
 @transaction.atomic
 def add_code(cart: Cart, code: str, till: Till) -> None:
-    cart.codes = list(dict.fromkeys(_locked(cart).codes + till.require_codes([code])))
-    if len(cart.codes) > MAX_CODES:
+    codes = list(dict.fromkeys(_locked(cart).codes + till.require_codes([code])))
+    if len(codes) > MAX_CODES:
         raise Refusal("too_many_codes", _("A cart takes %d codes at most.") % MAX_CODES)
+    cart.codes = codes
     cart.save(update_fields=["codes"])
 
 
@@ -80,15 +83,18 @@ def adopt_cart(guest_cart_id: int, household_id: int) -> None:
     own, guest = carts[own_id], carts.get(guest_cart_id)
     if guest is None or guest.household_id is not None:
         return
-    held = own.quantities()
-    _write(own, {pk: max(amount, held.get(pk, 0)) for pk, amount in guest.quantities().items()})
+    merged = Counter(own.quantities()) | Counter(guest.quantities())
+    _write(own, dict(islice(merged.items(), MAX_LINES)))
     own.codes = list(dict.fromkeys(guest.codes + own.codes))[:MAX_CODES]
     own.save(update_fields=["codes"])
     guest.delete()
 
 
 def _locked(cart: Cart) -> Cart:
-    return lock_one(Cart.objects.all(), cart.pk)
+    # A guest's is gone if they have just signed in from another tab.
+    if not (found := lock(Cart.objects.filter(pk=cart.pk))):
+        raise Refusal("cart_changed", _("Your cart has changed. Please try again."))
+    return found[0]
 
 
 def _locked_quantities(cart: Cart) -> dict[int, int]:
@@ -106,7 +112,7 @@ def _set(cart: Cart, product: Product, quantity: int, held: Mapping[int, int]) -
 
 
 def _require_room(held: Mapping[int, int], changes: Mapping[int, int]) -> None:
-    if len(held.keys() | changes.keys()) > max(MAX_LINES, len(held)):
+    if len(held.keys() | changes.keys()) > MAX_LINES:
         raise Refusal("cart_full", _("A cart holds %d different products at most.") % MAX_LINES)
 
 

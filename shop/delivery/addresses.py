@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.utils.translation import gettext as _
 
 from shop.core.current import current_shop
@@ -19,6 +21,11 @@ def save_address(address: Address) -> Address:
             raise Refusal("too_many_addresses", message % MAX_ADDRESSES)
     address.save()
     return address
+
+
+def remember_address(address: Address, now: datetime) -> None:
+    """It is the first choice from now on. A saved one may have been edited or removed since."""
+    Address.objects.filter(pk=address.pk or save_address(address).pk).update(last_used_at=now)
 
 
 def require_served(postcode: str) -> None:

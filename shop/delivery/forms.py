@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from shop.delivery.models import Address
 
@@ -17,6 +18,7 @@ class AddressForm(forms.ModelForm[Address]):
     class Meta:
         model = Address
         fields = list(AUTOCOMPLETE)
+        labels = {"phone": _("Phone (optional)")}
         widgets = {"phone": forms.TelInput}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -29,7 +29,7 @@ def _send_next() -> bool:
         return False
     try:
         send_mail(mail.subject, mail.body, None, [mail.recipient])
-    except (OSError, ValueError) as error:
+    except Exception as error:  # whatever is wrong with one mail must not hold up the rest
         mail.due_at = now + timedelta(minutes=2**mail.attempts)
         mail.attempts += 1
         logger.warning("Mail %d, attempt %d of %d: %s", mail.pk, mail.attempts, MAX_ATTEMPTS, error)

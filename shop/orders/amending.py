@@ -20,7 +20,7 @@ from shop.catalogue.stock import require_available, reserve
 from shop.core.errors import Refusal
 from shop.core.locks import lock
 from shop.delivery.models import Address
-from shop.delivery.slots import Opening, book_slot, find_opening
+from shop.delivery.slots import Opening, book_slot, find_opening, require_place
 from shop.orders import recording
 from shop.orders.lifecycle import lock_order, require_changeable
 from shop.orders.models import Order
@@ -50,6 +50,8 @@ class Draft:
     quote: Quote
     wordings: list[Wording]
     min_age: int
+    address: str
+    postcode: str
 
     @property
     def lines(self) -> list[tuple[Wording, PricedLine]]:
@@ -61,8 +63,9 @@ def preview_amendment(order: Order, amendment: Amendment, now: datetime) -> Draf
     cart = Cart.objects.filter(household=order.household_id).first()
     wanted = _wanted(order, amendment, cart)
     products = Product.objects.for_pricing().in_bulk(wanted)
-    opening = find_opening(amendment.slot, now) if amendment.slot else None
-    return _draft(order, wanted, products, opening, now)
+    if opening := _new_opening(order, amendment, now):
+        require_place(opening)
+    return _draft(order, wanted, products, opening, amendment.address, now)
 
 
 @transaction.atomic
@@ -75,13 +78,9 @@ def amend_order(
     require_changeable(order, now, version)
     wanted = _wanted(order, amendment, carts[0] if carts else None)
 
-    opening = find_opening(amendment.slot, now) if amendment.slot else None
-    slot = book_slot(opening, instead_of=order.slot_id) if opening else None
-    draft = _draft(order, wanted, recording.lock_products(wanted), opening, now)
-    if opening and slot:
-        recording.set_slot(order, slot, opening)
-    if opening or amendment.address:
-        recording.set_destination(order, amendment.address)
+    if opening := _new_opening(order, amendment, now):
+        recording.set_slot(order, book_slot(opening, instead_of=order.slot_id), opening)
+    draft = _draft(order, wanted, recording.lock_products(wanted), opening, amendment.address, now)
     if draft.min_age > order.min_age:
         recording.require_age(draft.min_age, confirmed=amendment.age_confirmed)
     recording.require_total(draft.quote, total)
@@ -91,6 +90,7 @@ def amend_order(
     reserve({pk: quantity - confirmed[pk] for pk, quantity in wanted.items()})
     order.discounts.all().delete()
     order.lines.all().delete()
+    order.address, order.postcode = draft.address, draft.postcode
     order.min_age, order.version = draft.min_age, order.version + 1
     recording.record_quote(order, draft.quote, draft.wordings)
     for cart in carts:
@@ -101,13 +101,19 @@ def amend_order(
     return order
 
 
+def _new_opening(order: Order, amendment: Amendment, now: datetime) -> Opening | None:
+    """Choosing the order's own slot is no move: it keeps the fee and cut-off that were agreed."""
+    opening = find_opening(amendment.slot, now) if amendment.slot else None
+    return None if opening is None or opening.is_for(order.slot) else opening
+
+
 def _wanted(order: Order, amendment: Amendment, cart: Cart | None) -> dict[int, int]:
     wanted = Counter({**order.quantities(), **amendment.quantities})
     if amendment.with_cart and cart:
         wanted.update(cart.quantities())
     if not +wanted:
         raise Refusal("order_empty", _("That would leave nothing. Cancel the order instead."))
-    if len(+wanted) > max(MAX_LINES, len(order.quantities())):
+    if len(+wanted) > MAX_LINES:
         raise Refusal("order_full", _("An order holds %d different products at most.") % MAX_LINES)
     return dict(wanted)
 
@@ -117,8 +123,12 @@ def _draft(
     wanted: Mapping[int, int],
     products: Mapping[int, Product],
     opening: Opening | None,
+    address: Address | None,
     now: datetime,
 ) -> Draft:
+    where = order.address, order.postcode
+    if (opening or address) and (window := opening or order.slot):
+        where = recording.destination(order, window.method, address)
     till = Till(now, order.household_id, held=order.promotion_ids())
     require_available({products[pk]: each for pk, each in wanted.items()}, order.quantities())
 
@@ -144,7 +154,7 @@ def _draft(
     # A minimum that was raised since must not stand in the way of a small change.
     recording.require_minimum(priced, min(till.shop.minimum_order, order.subtotal))
     min_age = max(products[pk].min_age or 0 for pk, quantity in wanted.items() if quantity)
-    return Draft(priced, [wording for _line, wording in parts], min_age)
+    return Draft(priced, [wording for _line, wording in parts], min_age, *where)
 
 
 def _add(parts: list[tuple[Line, Wording]], added: Line, wording: Wording) -> None:

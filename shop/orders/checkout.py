@@ -12,7 +12,7 @@ from shop.cart.services import empty_cart
 from shop.catalogue.stock import require_available, reserve
 from shop.core.errors import Refusal
 from shop.core.locks import lock, lock_one
-from shop.delivery.addresses import save_address
+from shop.delivery.addresses import remember_address
 from shop.delivery.models import Address, Method
 from shop.delivery.slots import Opening, book_slot, find_opening
 from shop.orders import recording
@@ -86,7 +86,7 @@ def place_order(household: Household, checkout: Checkout, now: datetime) -> Orde
         postcode="",
     )
     recording.set_slot(order, slot, opening)
-    recording.set_destination(order, checkout.address)
+    order.address, order.postcode = recording.destination(order, opening.method, checkout.address)
     if quote.total != checkout.total:
         changes += filter(None, map(till.code_problem, cart.codes))
     recording.require_total(quote, checkout.total, changes)
@@ -95,7 +95,7 @@ def place_order(household: Household, checkout: Checkout, now: datetime) -> Orde
     reserve(quantities)
     recording.record_quote(order, quote, [recording.Wording.of(p) for p in contents.quantities])
     if checkout.address and opening.method == Method.DELIVERY:
-        Address.objects.filter(pk=save_address(checkout.address).pk).update(last_used_at=now)
+        remember_address(checkout.address, now)
     empty_cart(cart)
     record_evidence([household.pk])
     notify(order, "placed")

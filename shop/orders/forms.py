@@ -89,6 +89,11 @@ class AmendmentForm(forms.Form):
             field = QuantityField(line.name, quantities[line.product_id], line.sold_by)
             self.fields[f"product-{line.product_id}"] = field
 
+    def seen_version(self) -> int | None:
+        """Known even if the rest is invalid, as it is when the order's products have changed."""
+        self.is_valid()
+        return self.cleaned_data.get("version") if self.is_bound else None
+
     def quantity_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.product_fields]
 

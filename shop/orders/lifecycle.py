@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import prefetch_related_objects
+from django.db.models import F, prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from shop.accounts.evidence import record_evidence
@@ -58,8 +58,9 @@ def cancel_order(order: Order, now: datetime, *, by_staff: bool = False) -> Orde
 @transaction.atomic
 def close_orders(now: datetime) -> None:
     """Past the cut-off. An amendment under way finishes first, and none can follow."""
-    for order in lock(Order.objects.filter(status=Status.CONFIRMED, cutoff_at__lte=now)):
-        _move(order, Status.PREPARING)
+    due = lock(Order.objects.filter(status=Status.CONFIRMED, cutoff_at__lte=now).only("pk"))
+    closing = Order.objects.filter(pk__in=[order.pk for order in due])
+    closing.update(status=Status.PREPARING, version=F("version") + 1)
 
 
 @transaction.atomic

@@ -54,15 +54,17 @@ def require_total(quote: Quote, seen: int, changes: Sequence[str] = ()) -> None:
         raise Refusal("total_changed", " ".join(filter(None, sentences)))
 
 
-def set_destination(order: Order, address: Address | None) -> None:
-    if order.slot and order.slot.method == Method.COLLECTION:
-        order.address, order.postcode = current_shop().collection_address, ""
-        return
-    if address:
-        order.address, order.postcode = address.label, address.postcode
-    if not order.postcode:
+def destination(order: Order, method: str, address: Address | None) -> tuple[str, str]:
+    """Where the order is handed over, and the postcode if it is delivered there."""
+    if method == Method.COLLECTION:
+        return current_shop().collection_address, ""
+    label, postcode = (
+        (address.label, address.postcode) if address else (order.address, order.postcode)
+    )
+    if not postcode or (address and address.household_id != order.household_id):
         raise Refusal("address_needed", _("Please give an address for the delivery."))
-    require_served(order.postcode)
+    require_served(postcode)
+    return label, postcode
 
 
 def set_slot(order: Order, slot: Slot, opening: Opening) -> None:

@@ -20,14 +20,13 @@ from shop.orders.views.history import own_order
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     """Two steps on one page: review the new total, then confirm it."""
     order, now = own_order(request, pk), timezone.now()
+    form = AmendmentForm(request.POST or None, order, with_cart="with_cart" in request.GET)
     try:
-        seen = request.POST.get("version", "")
-        require_changeable(order, now, int(seen[:9]) if seen.isdecimal() else None)
+        require_changeable(order, now, form.seen_version())
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect(order)
 
-    form = AmendmentForm(request.POST or None, order, with_cart="with_cart" in request.GET)
     draft = None
     if form.is_valid():
         amendment, total = form.amendment(), form.cleaned_data["total"]
@@ -48,9 +47,10 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     order = own_order(request, pk)
-    if request.method != "POST":
-        return render(request, "orders/cancel.html", {"order": order})
     with refusal_as_message(request):
+        if request.method != "POST":
+            require_changeable(order, timezone.now())
+            return render(request, "orders/cancel.html", {"order": order})
         cancel_order(order, timezone.now())
         messages.success(request, _("Your order has been cancelled."))
     return redirect(order)

@@ -4,9 +4,11 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
 
 from shop.accounts.models import household_of
 from shop.cart.visit import Visit
@@ -15,6 +17,7 @@ from shop.delivery.models import Method, Slot
 from shop.delivery.slots import Opening, openings
 from shop.orders.checkout import place_order, preview_checkout
 from shop.orders.forms import CheckoutForm
+from shop.orders.models import Status
 
 
 @login_required
@@ -28,14 +31,18 @@ def checkout(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, _("Thank you. Your order is confirmed."))
+            # A checkout that is sent again finds its order, whatever has become of it.
+            if order.status == Status.CONFIRMED:
+                messages.success(request, _("Thank you. Your order is confirmed."))
             return redirect(order)
+    partial = getattr(request, "htmx", False)
     if visit.cart is None or not visit.contents.quantities:
-        return redirect("cart")
+        return HttpResponseClientRedirect(reverse("cart")) if partial else redirect("cart")
 
     slots = openings(visit.now)
     free = [opening for opening in slots if opening.places_left]
-    last = household.orders.exclude(slot=None).select_related("slot").first()
+    booked = household.orders.exclude(slot=None).select_related("slot")
+    last = booked.first()
     key = request.POST.get("slot") or request.GET.get("slot")
     # After a refusal the shopper chooses again: no other slot is picked for them.
     chosen = (
@@ -48,9 +55,8 @@ def checkout(request: HttpRequest) -> HttpResponse:
         "slots": slots,
         "chosen": chosen,
         "preview": preview_checkout(visit.cart, visit.contents, chosen),
-        "open_order": last if last and last.can_change(visit.now) else None,
+        "open_order": booked.filter(status=Status.CONFIRMED, cutoff_at__gt=visit.now).first(),
     }
-    partial = getattr(request, "htmx", False)
     return render(request, "orders/summary.html" if partial else "orders/checkout.html", context)
 
 

@@ -25,7 +25,8 @@ def own_order(request: HttpRequest, pk: int) -> Order:
 @login_required
 @require_safe
 def orders(request: HttpRequest) -> HttpResponse:
-    own = household_of(request).orders.select_related("slot").annotate(line_count=Count("lines"))
+    products = Count("lines__product", distinct=True)
+    own = household_of(request).orders.select_related("slot").annotate(product_count=products)
     page = Paginator(own.order_by("-day", "-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "orders/list.html", {"page": page})
 
@@ -56,4 +57,6 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
         )
         for change in changes_since(order, visit.till)
     ]
+    if not changes:
+        return redirect("cart")
     return render(request, "orders/again.html", {"order": order, "changes": changes})

@@ -24,7 +24,11 @@ class Aisle:
         )
 
         readable = [name.mentions for name in names if name.mentions]
-        self._heads = Counter(mentions[0].kind for mentions in readable)
+        self._heads = Counter(
+            name.mentions[0].kind
+            for name in names
+            if name.mentions and not ends_vaguely(name, lexicon)
+        )
         self._mentions = Counter(mention.kind for mentions in readable for mention in mentions)
         roles = Counter(mentions[0].kind.role for mentions in readable)
         share = {role: roles[role] / max(len(readable), 1) for role in Role}
@@ -80,7 +84,11 @@ class Aisle:
         usual = self._heads[mention.kind] >= SETTINGS.head_share * mentions
         if role is Role.FLAVOUR:
             return (usual and not self.implied) or _is_plural(mention, name)
-        return usual or mentions < SETTINGS.evidence or (role is Role.DISH and mention.last)
+        return (
+            usual
+            or mentions < SETTINGS.evidence
+            or (role is Role.DISH and _is_plural(mention, name))
+        )
 
 
 def _stands_alone(mention: Mention, name: Parse) -> bool:

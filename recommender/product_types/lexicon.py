@@ -48,6 +48,7 @@ class Lexicon:
     endings: Mapping[str, list[tuple[Phrase, Kind, str | None]]] = field(default_factory=dict)
     tails: frozenset[str] = frozenset()
     vague: frozenset[str] = frozenset()
+    remakes: frozenset[str] = frozenset()
     plain: frozenset[str] = frozenset()
     denials_before: frozenset[str] = frozenset()
     denials_after: frozenset[str] = frozenset()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 
 from recommender.product_types.aisles import Aisle
 from recommender.product_types.lexicon import Kind, Lexicon, Role, lexicon_for
@@ -112,13 +113,17 @@ def _is_one_kind(path: Path, mined: Mapping[Name, str | None], lexicon: Lexicon)
 
 
 def _titles(paths: Collection[Path]) -> dict[Path, str]:
-    """Each leaf's name, with what is above it where another leaf has the same one."""
-    leaves = Counter(path[-1].casefold() for path in paths if path)
+    """Each leaf's name, with as much of what is above it as tells it from its namesakes."""
+    endings = {
+        path: [" > ".join(path[-depth:]).casefold() for depth in range(1, len(path) + 1)]
+        for path in paths
+    }
+    uses = Counter(chain.from_iterable(endings.values()))
     titles = {}
     for path in paths:
-        *above, leaf = [sentence_case(name) for name in path] or [""]
-        shared = above and leaves[leaf.casefold()] > 1
-        titles[path] = f"{leaf} ({', '.join(above)})" if shared else leaf
+        depth = 1 + sum(uses[ending] > 1 for ending in endings[path])
+        *above, leaf = [sentence_case(name) for name in path[-depth:]] or [""]
+        titles[path] = f"{leaf} ({', '.join(above)})" if above else leaf
     return titles
 
 

@@ -72,12 +72,9 @@ def parse(name: str, brand: str, lexicon: Lexicon) -> Parse:
 def ends_vaguely(parsed: Parse, lexicon: Lexicon) -> bool:
     """Whether the best mention only describes a later noun, as in "Blueberry Bar"."""
     best, noun = parsed.mentions[0], parsed.noun
-    return (
-        best.kind.role not in _STRONG
-        and noun is not None
-        and noun >= best.stop
-        and parsed.keys[noun] in lexicon.vague
-    )
+    if noun is None or noun < best.stop or best.kind.role is Role.WARE:
+        return False
+    return parsed.keys[noun] in (lexicon.remakes if best.kind.role is Role.DISH else lexicon.vague)
 
 
 def _find(phrase: Phrase, keyed: Phrase) -> slice | None:

@@ -18,7 +18,7 @@ class Settings:
     nutrient_share: float = 0.15
     ware_share: float = 0.5
     # A kind in a category's own name goes without saying if it heads this share of it.
-    implied_share: float = 0.4
+    implied_share: float = 0.3
 
 
 SETTINGS = Settings()

@@ -9,7 +9,7 @@ from shop.catalogue.models import MAX_CATEGORY_DEPTH, PATH_SEPARATOR
 
 T = TypeVar("T")
 
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
@@ -28,13 +28,18 @@ def line(limit: int) -> Callable[[str], str]:
 
 def identifier(limit: int) -> Callable[[str], str]:
     def parse(cell: str) -> str:
-        if _SCIENTIFIC.fullmatch(cell):
+        if SCIENTIFIC.fullmatch(cell):
             raise ValueError(f"a spreadsheet has rounded it to {cell}; format the column as text")
         if "\n" in cell:
             raise ValueError("it has a line break")
         return _within(limit, cell)
 
     return parse
+
+
+def loose(identifier: str) -> str:
+    """What stays the same when a spreadsheet turns 001234 into 1234, 1,234 or 1234.0."""
+    return re.sub(r"^0+|[.,]0{1,2}$|[.,'\s]", "", identifier).lower()
 
 
 def choice(options: Mapping[str, T]) -> Callable[[str], T]:

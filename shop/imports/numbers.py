@@ -11,6 +11,7 @@ from typing import Self
 from babel.numbers import get_currency_symbol
 
 from shop.core.money import Currency
+from shop.imports.cells import SCIENTIFIC
 
 MAX_LENGTH = 25
 
@@ -37,6 +38,8 @@ class Numbers:
         return cls(currency, mark or (marks.pop() if len(marks) == 1 else None))
 
     def decimal(self, cell: str) -> Decimal:
+        if SCIENTIFIC.fullmatch(cell):
+            raise ValueError(f"a spreadsheet may have rounded {cell}; write the number in full")
         readings = _readings(cell)
         if not readings:
             negative = _readings(cell.strip("-\N{MINUS SIGN}()"))
@@ -67,7 +70,7 @@ class Numbers:
 
     def money(self, cell: str) -> int:
         """A currency's sign counts only whole and at an end: `50p` and `2€50` are refused."""
-        figures = self._sign.sub("", cell, count=1)
+        figures = self._sign.sub("", cell, count=1) or cell
         if any(map(_is_currency_sign, figures)):
             raise ValueError(
                 f"{cell[:40]!r} is not an amount in {self.currency.code}, the shop's currency"

@@ -48,6 +48,7 @@ def import_orders(job: Job) -> None:
         )
 
     Revision.objects.advance(HISTORY)
+    _refuse_twins(table, orders)
     households = _households({household for household, _ in orders})
     replaced = _drop_unchanged(job, table, orders, households)
     job.report.changed = len(replaced)
@@ -86,6 +87,19 @@ def _read(job: Job, table: Table, products: Mapping[str, Product]) -> dict[Key, 
         order.lines.append((product, quantity, price))
     table.problems.check()
     return orders
+
+
+def _refuse_twins(table: Table, orders: Mapping[Key, PastOrder]) -> None:
+    """A household or number that a spreadsheet has reformatted would add its order again."""
+    stored = Order.objects.filter(day__in={order.day for order in orders.values()}).order_by()
+    rows = stored.values_list("household__reference", "number", "day")
+    days = {(household, number): day for household, number, day in rows}
+    twins = {(*map(cells.loose, key), days[key]): key for key in days.keys() - orders.keys()}
+    for key in sorted(orders.keys() - days.keys()):
+        if twin := twins.get((*map(cells.loose, key), orders[key].day)):
+            cause = f"the shop has this as order {twin[1]} of household {twin[0]}; write both so"
+            table.refuse(orders[key].index, "order", cause)
+    table.problems.check()
 
 
 def _households(references: Collection[str]) -> dict[str, int]:

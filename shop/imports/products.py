@@ -98,21 +98,17 @@ def _check_edit(table: Table, index: int, stored: Values, changes: Values) -> No
 
 
 def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str]) -> None:
-    # A spreadsheet turns 00123 into 123, which would add each product a second time.
+    """A SKU that a spreadsheet has reformatted would add its product a second time."""
     stored = Product.objects.values_list("sku", "name") if new else ()
-    twins = {(_loose(sku), name): sku for sku, name in stored if sku not in listed}
+    twins = {(cells.loose(sku), name): sku for sku, name in stored if sku not in listed}
     for index, values in new.items():
         sku = values["sku"]
         for name in ("name", "price"):
             if name not in values:
                 table.refuse(index, name, f"{sku} is a new product, so it needs a {name}")
-        if twin := twins.get((_loose(sku), values.get("name", ""))):
+        if twins and (twin := twins.get((cells.loose(sku), values.get("name", "")))):
             cause = f"the shop has this product as {twin}; write it so, in a column of text"
             table.refuse(index, "sku", cause)
-
-
-def _loose(sku: str) -> str:
-    return sku.lstrip("0").lower()
 
 
 def _add(new: Mapping[int, Values], revision: int) -> None:

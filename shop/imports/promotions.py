@@ -130,18 +130,23 @@ def _match(
     for promotion in stored:
         by_name[name_key(promotion.name)].append(promotion)
     keys = [(name_key(row["name"]), row.get("first_day"), row.get("code", "")) for row in rows]
-    indexes = table.first_of_each("name", keys)
-    uses = Counter(keys[index][0] for index in indexes)
-    for index in indexes:
+    listed = set(keys)
+    uses = Counter(name for name, _, _ in listed)
+    for index in table.first_of_each("name", keys):
         name, first_day, code = keys[index]
-        found = by_name[name]
-        if uses[name] > 1 or len(found) > 1:
-            exact = [each for each in found if (each.first_day, each.code) == (first_day, code)]
-            if len(exact) > 1 or (found and not exact and not first_day and not code):
-                cause = "several promotions have this name; give first_day or code, or rename them"
+        namesakes = found = by_name[name]
+        if uses[name] > 1 or len(namesakes) > 1:
+            found = [each for each in namesakes if (each.first_day, each.code) == (first_day, code)]
+            # A blank cell may stand for the first day or code of one that no other row claims.
+            may_be_meant = any(
+                first_day in (None, each.first_day) and code in ("", each.code)
+                for each in namesakes
+                if (name, each.first_day, each.code) not in listed
+            )
+            if len(found) > 1 or (may_be_meant and not found):
+                cause = "several promotions have this name; give first_day and code, or rename them"
                 table.refuse(index, "name", cause)
                 continue
-            found = exact
         yield index, found[0] if found else Promotion()
 
 

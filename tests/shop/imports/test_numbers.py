@@ -42,3 +42,8 @@ def test_an_amount_reads_back_from_each_locale(minor, locale):
 @given(st.integers(0, 10**7), st.sampled_from(["USD", "JPY", "KWD"]))
 def test_an_exported_amount_needs_no_option(minor, code):
     assert money(number_cell(Currency(code).major(minor)), code=code) == minor
+
+
+def test_scientific_notation_is_refused_as_it_may_be_rounded():
+    with pytest.raises(ValueError, match="write the number in full"):
+        money("1.23E+03")

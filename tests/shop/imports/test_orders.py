@@ -102,3 +102,9 @@ def test_a_file_cannot_change_an_order_placed_here(refusal, household, milk):
     order = factories.order(household, {milk: 1})
     row = f"{household.reference},{order.number},{order.day},A,5,"
     assert "was placed here" in refusal("orders", HEADER + row)
+
+
+@pytest.mark.parametrize("key", ["7,01001", "007,1001", "007,1001.0", '007,"1,001"'])
+def test_an_order_that_a_spreadsheet_reformatted_is_not_added_again(load, refusal, key):
+    load("orders", HEADER + "007,01001,2024-03-04,A,1,")
+    assert "order 01001 of household 007" in refusal("orders", HEADER + f"{key},2024-03-04,A,1,")

@@ -80,3 +80,9 @@ def test_namesakes_are_told_apart_by_their_first_day(load, refusal):
 def test_one_bad_row_stops_the_whole_file(refusal, row, message):
     assert f"Row 3, {message}" in refusal("promotions", FILE + row)
     assert not Promotion.objects.exists()
+
+
+def test_a_blank_code_does_not_open_a_namesake_to_everyone(load, refusal):
+    weeks = HEADER + "Sale,fixed_price,A,1,,,X,2027-03-01\nSale,fixed_price,A,2,,,Y,2027-03-08\n"
+    load("promotions", weeks)
+    assert "Row 2, column name: several" in refusal("promotions", weeks.replace(",X,", ",,"))

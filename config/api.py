@@ -5,7 +5,9 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from navigation import api as navigation
-from recommender import api as recommender
+from recommender.offers import api as offers
+from recommender.search import api as search
+from recommender.week import api as week
 from shop.accounts import api as accounts
 from shop.cart import api as cart
 from shop.core import api as core
@@ -36,10 +38,10 @@ urlpatterns = [
     path("cart/codes/<key:code>/", cart.CartCodeView.as_view()),
     path("slots/", delivery.SlotsView.as_view()),
     path("checkout/", orders.CheckoutView.as_view()),
-    path("search/", recommender.SearchView.as_view()),
-    path("lists/match/", recommender.ListMatchView.as_view()),
-    path("forecast/", recommender.ForecastView.as_view()),
-    path("offers/", recommender.OffersView.as_view()),
+    path("search/", search.SearchView.as_view()),
+    path("lists/match/", search.ListMatchView.as_view()),
+    path("forecast/", week.ForecastView.as_view()),
+    path("offers/", offers.OffersView.as_view()),
     path("navigation/", navigation.NodeView.as_view()),
     *router.urls,
 ]

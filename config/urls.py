@@ -10,7 +10,8 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 urlpatterns = [
     path("", include("shop.storefront.urls")),
     path("", include("shop.orders.urls")),
-    path("", include("recommender.urls")),
+    path("", include("recommender.search.urls")),
+    path("", include("recommender.offers.urls")),
     path("", include("navigation.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

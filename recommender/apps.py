@@ -5,4 +5,4 @@ class RecommenderConfig(AppConfig):
     name = "recommender"
 
     def ready(self) -> None:
-        from recommender import search, tasks  # noqa: F401 - connects their receivers
+        import recommender.tasks  # noqa: F401 - connects its receiver

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
 from django.db import models, transaction
 from django.db.models.functions import Lower
 from django.http import HttpRequest
@@ -11,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from shop.catalogue.allergens import allergens_field
+from shop.catalogue.models import Product
 
 
 def new_reference() -> str:
@@ -27,11 +29,18 @@ class Household(models.Model):
         help_text=_("Its name in the household column of files."),
     )
     allergens = allergens_field(_("allergens to warn about"))
+    # Ids of the products that it asked not to have suggested. Every page needs them.
+    unwanted = ArrayField(models.BigIntegerField(), default=list, editable=False)
     # Raised with every change to what is known of its purchases: see `record_evidence`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
 
     def __str__(self) -> str:
         return self.reference
+
+    def welcomes(self, product: Product) -> bool:
+        """Whether the shop may suggest it. Unknown allergens are warned about, not hidden."""
+        risky = {*product.contains, *product.may_contain}
+        return product.pk not in self.unwanted and risky.isdisjoint(self.allergens)
 
 
 class UserManager(BaseUserManager["User"]):

@@ -14,6 +14,7 @@ from shop.accounts.models import Household, User
 from shop.cart.contents import Contents
 from shop.cart.models import Cart
 from shop.cart.services import adopt_cart
+from shop.catalogue.models import Product
 from shop.promotions.till import Till
 
 GUEST_CART = "cart"
@@ -67,6 +68,10 @@ class Visit:
     @cached_property
     def contents(self) -> Contents:
         return Contents.of(self.cart, self.till, self.avoided_allergens)
+
+    def may_suggest(self, product: Product) -> bool:
+        """Everything that the shop puts forward unasked passes this."""
+        return product.available > 0 and (not self.household or self.household.welcomes(product))
 
     @property
     def avoided_allergens(self) -> list[str]:

@@ -29,7 +29,7 @@ def your_week(advisor: Advisor) -> list[Need]:
     for pk, probability, packs in zip(
         fit.product_ids, fit.probabilities, fit.quantities, strict=True
     ):
-        if (tile := tiles.get(pk)) and tile.product.available:
+        if (tile := tiles.get(pk)) and advisor.visit.may_suggest(tile.product):
             tile.suggested = min(int(packs) * tile.product.step, tile.product.available)
             needs.append(Need(tile, float(probability)))
     return needs
@@ -47,4 +47,6 @@ def popular(advisor: Advisor) -> list[Tile]:
     rows = largest(advisor.demand * advisor.catalogue.on_sale, 10 * POPULAR)
     _, firsts = np.unique(advisor.catalogue.type_ids[rows], return_index=True)
     varied = rows[np.sort(firsts)] if len(firsts) >= POPULAR else rows
-    return [tile for tile in advisor.tiles(varied[:POPULAR]) if tile.product.available]
+    return [
+        tile for tile in advisor.tiles(varied[:POPULAR]) if advisor.visit.may_suggest(tile.product)
+    ]

@@ -9,10 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from recommender.advisor import Advisor
-from recommender.offers import present, rank_offers
 from recommender.retrieval.text import TooLongError
-from recommender.search import match_list, search
-from recommender.week import your_week
+from recommender.search.matching import match_list, search
 from shop.cart.visit import Visit
 from shop.core.api import ErrorSerializer, Plain, validated
 from shop.storefront.api import ProductSerializer
@@ -74,43 +72,3 @@ class ListMatchView(views.APIView):
         with _within_limits("text"):
             entries = match_list(Visit.of(request).part(Advisor), text)
         return Response(MatchedListSerializer({"entries": entries}).data)
-
-
-class NeedSerializer(Plain):
-    product = ProductSerializer(source="tile")
-    quantity = serializers.IntegerField(source="tile.suggested")
-    probability = serializers.FloatField()
-
-
-class ForecastSerializer(Plain):
-    catching_up = serializers.BooleanField(help_text="The latest order is not in it yet.")
-    items = NeedSerializer(many=True)
-
-
-class ForecastView(views.APIView):
-    @extend_schema(responses=ForecastSerializer)
-    def get(self, request: Request) -> Response:
-        """What the household will probably order next, likeliest first."""
-        advisor = Visit.of(request).part(Advisor)
-        forecast = {"catching_up": advisor.is_catching_up, "items": your_week(advisor)}
-        return Response(ForecastSerializer(forecast).data)
-
-
-class OfferSerializer(Plain):
-    promotion = serializers.IntegerField(source="promotion_id")
-    name = serializers.CharField()
-    reason = serializers.CharField(source="tile.reason")
-    score = serializers.FloatField()
-    product = ProductSerializer(source="tile")
-
-
-class OffersView(generics.GenericAPIView[Any]):
-    permission_classes = [AllowAny]
-    serializer_class = OfferSerializer
-
-    @extend_schema(responses=OfferSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The open promotions, ranked for the caller's cart."""
-        advisor = Visit.of(request).part(Advisor)
-        suggestions = present(advisor, self.paginate_queryset(rank_offers(advisor)) or ())
-        return self.get_paginated_response(OfferSerializer(suggestions, many=True).data)

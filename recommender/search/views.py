@@ -5,10 +5,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
 from recommender.advisor import Advisor
-from recommender.offers import present, rank_offers
 from recommender.retrieval.lists import split_list
 from recommender.retrieval.text import TooLongError
-from recommender.search import match_list, search
+from recommender.search.matching import match_list, search
 from shop.cart.visit import Visit
 
 PAGE_SIZE = 24
@@ -29,7 +28,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
         return _render_list(request, query)
     page = Paginator(hits.rows.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"query": query, "hits": hits, "page": page, "tiles": advisor.tiles(page.object_list)}
-    return render(request, "recommender/search.html", context)
+    return render(request, "search/search.html", context)
 
 
 @csrf_exempt  # it changes nothing, and is posted only because lists are long
@@ -44,12 +43,4 @@ def _render_list(request: HttpRequest, text: str) -> HttpResponse:
         matches, error = [], str(too_long)
     found = sum(bool(match.tiles) for match in matches)
     context = {"text": text, "listed": matches, "found": found, "error": error}
-    return render(request, "recommender/list.html", context)
-
-
-@require_safe
-def offers_page(request: HttpRequest) -> HttpResponse:
-    advisor = Visit.of(request).part(Advisor)
-    page = Paginator(rank_offers(advisor), PAGE_SIZE).get_page(request.GET.get("page"))
-    tiles = [suggestion.tile for suggestion in present(advisor, list(page))]
-    return render(request, "recommender/offers.html", {"page": page, "tiles": tiles})
+    return render(request, "search/list.html", context)

@@ -7,12 +7,12 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
-from recommender.coverage import coverage
+from recommender.offers.coverage import coverage
 from recommender.promotionrank.expansion import expand_pool
 from recommender.promotionrank.pool import create_pool
 from recommender.promotionrank.ranking import Offer, Pairs, Reason, rank_promotions
 from recommender.promotionrank.scores import rank_scores
-from recommender.search import Match
+from recommender.search.matching import Match
 from shop.storefront.tiles import Tile, load_tiles
 
 BESIDE_CART = 5
@@ -69,7 +69,7 @@ def present(
     suggestions, shown = [], set()
     for pk, offer in zip(ids, offers, strict=True):
         tile = tiles.get(pk)
-        if tile and pk not in shown and tile.product.available and not tile.warning and tile.badges:
+        if tile and pk not in shown and advisor.visit.may_suggest(tile.product) and tile.badges:
             shown.add(pk)
             tile.reason = _reason(advisor, offer, entries)
             name = advisor.visit.till.book.campaigns[offer.promotion].offer.name

@@ -1,0 +1,1 @@
+"""Ranked offers, as shoppers, admins and clients use them."""

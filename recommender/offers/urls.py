@@ -1,0 +1,5 @@
+from django.urls import path
+
+from recommender.offers import views
+
+urlpatterns = [path("offers/", views.offers_page, name="offers")]

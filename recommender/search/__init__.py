@@ -1,0 +1,1 @@
+"""Search and shopping lists, as shoppers, admins and clients use them."""

@@ -1,0 +1,1 @@
+"""The forecast, as shoppers, admins and clients use it."""

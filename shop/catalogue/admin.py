@@ -6,12 +6,13 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from shop.catalogue import services
 from shop.catalogue.display import quantity_label, unit_price_label
-from shop.catalogue.models import Brand, Category, PriceChange, Product
+from shop.catalogue.models import ANCESTORS, Brand, Category, PriceChange, Product
 from shop.catalogue.photos import renditions
 from shop.catalogue.snapshot import current_catalogue
 from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
@@ -47,8 +48,8 @@ class ProductForm(forms.ModelForm[Product]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # Orders and imports change these while a form is open: only what is typed counts.
-        for name in self.fields.keys() & {"stock", "price", "on_sale"}:
+        # Orders and imports change a product while a form is open: only what is typed counts.
+        for name in self.fields.keys() - {"photo"}:
             self.fields[name].show_hidden_initial = True
 
     def clean_photo(self) -> Any:
@@ -60,7 +61,7 @@ class ProductForm(forms.ModelForm[Product]):
         try:
             photo, thumbnail = renditions(upload)
         except ValueError as error:
-            raise forms.ValidationError(f"{str(error).capitalize()}.") from error
+            raise forms.ValidationError(capfirst(f"{error}.")) from error
         self.instance.thumbnail = thumbnail.store()
         return photo.store()
 
@@ -161,7 +162,7 @@ class CategoryAdmin(GroupingAdmin):
     autocomplete_fields = ["parent"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Category]:
-        return super().get_queryset(request).select_related("parent__parent__parent")
+        return super().get_queryset(request).select_related(ANCESTORS)
 
     def save_model(self, request: HttpRequest, obj: Category, form: Any, change: bool) -> None:
         services.save_category(obj)

@@ -19,6 +19,8 @@ MAX_CATEGORY_DEPTH = 8
 MAX_PIECES = 999
 MAX_GRAMS = 100_000
 PATH_SEPARATOR = ">"
+# For `select_related`: all that a category's name is written with.
+ANCESTORS = "__".join(["parent"] * (MAX_CATEGORY_DEPTH - 1))
 
 
 class Category(models.Model):

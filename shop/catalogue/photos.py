@@ -41,7 +41,7 @@ def renditions(file: IO[bytes]) -> tuple[Rendition, Rendition]:
                 raise ValueError(f"a photo can have {MAX_PIXELS // 10**6} megapixels at most")
             original.thumbnail((PHOTO_EDGE, PHOTO_EDGE))
             image = ImageOps.exif_transpose(original).convert("RGBA")
-    except (OSError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError("it is not a readable JPEG, PNG, WebP, AVIF or GIF picture") from error
     return _encode(image, PHOTO_EDGE), _encode(image, THUMBNAIL_EDGE)
 

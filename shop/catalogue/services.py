@@ -27,7 +27,7 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
     new = [product for product in products if product.pk is None]
     known = [product for product in products if product.pk is not None and fields]
     fields = set(fields)
-    if new or fields & LISTED_FIELDS:
+    if new or (known and fields & LISTED_FIELDS):
         revision = Revision.objects.advance(CATALOGUE)
         fields.add("revision")
         for product in products:

@@ -61,7 +61,10 @@ class ShopManager(models.Manager["Shop"]):
     def current(self) -> "Shop":
         """The shop with its revisions, in one query."""
         revisions = Revision.objects.values(pair=JSONArray("subject", "number"))
-        return self.annotate(revisions=ArraySubquery(revisions)).get_or_create(pk=1)[0]
+        shops = self.annotate(revisions=ArraySubquery(revisions))
+        shop, created = shops.get_or_create(pk=1)
+        # A row that has just been made comes without its annotation.
+        return shops.get() if created else shop
 
 
 class Shop(models.Model):

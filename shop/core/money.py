@@ -23,9 +23,9 @@ class Currency:
 
     def minor(self, major: Decimal) -> int:
         """Raises ValueError for an amount that this currency cannot hold exactly."""
-        minor = major.scaleb(self.digits)
-        if not 0 <= minor <= MAX_AMOUNT:
+        if not (major.is_finite() and 0 <= major <= self.major(MAX_AMOUNT)):
             raise ValueError(f"{major} is not between 0 and {self.major(MAX_AMOUNT)}")
+        minor = major.scaleb(self.digits)
         if minor != minor.to_integral_value():
             raise ValueError(f"{major} has more than the {self.digits} decimals of {self.code}")
         return int(minor)

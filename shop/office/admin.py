@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from shop.catalogue.models import Product
 from shop.core.admin import BaseAdmin
 from shop.core.current import current_shop
+from shop.core.forms import MoneyFormField
 from shop.core.models import Shop
 from shop.core.money import Currency
 from shop.delivery.models import SlotPattern
@@ -23,19 +24,16 @@ def _amounts_are_stored() -> bool:
 
 
 class ShopForm(forms.ModelForm[Shop]):
-    def clean(self) -> None:
-        old, new = current_shop().money, Currency(self.cleaned_data.get("currency", "XXX"))
-        if "currency" not in self.cleaned_data or new.digits == old.digits:
-            return
-        if _amounts_are_stored():
+    def clean_currency(self) -> str:
+        new = Currency(self.cleaned_data["currency"])
+        if new.digits != current_shop().money.digits and _amounts_are_stored():
             message = _("It has another number of decimals, which would change every price.")
-            self.add_error("currency", message)
-        # What was typed was read in the old currency.
-        for name in ("minimum_order", "delivery_fee", "collection_fee"):
-            try:
-                self.cleaned_data[name] = new.minor(old.major(self.cleaned_data.get(name, 0)))
-            except ValueError as error:
-                self.add_error(name, f"{error}.")
+            raise forms.ValidationError(message)
+        # The fees come later in the form, and so are read in the new currency.
+        for field in self.fields.values():
+            if isinstance(field, MoneyFormField):
+                field.typed_in = new
+        return new.code
 
 
 @admin.register(Shop)

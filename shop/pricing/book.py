@@ -77,7 +77,7 @@ class Book:
                     self._by_range[category_id, brand_id].append(campaign)
 
     def shop_wide(self, codes: Collection[str] = ()) -> list[Campaign]:
-        return [campaign for code in ("", *codes) for campaign in self._shop_wide.get(code, ())]
+        return [campaign for code in {"", *codes} for campaign in self._shop_wide.get(code, ())]
 
     def in_range(self, category_ids: Sequence[int], brand_id: int | None) -> set[Campaign]:
         """Every campaign that covers such products by category or brand, running or not."""

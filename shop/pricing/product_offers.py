@@ -4,12 +4,13 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from shop.pricing.arithmetic import split
 from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Line, Offer, Share
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Units:
     """A line while offers take its units."""
 
@@ -26,10 +27,17 @@ class Units:
                 best = Share(offer, amount)
         return best
 
+    def cut_amount(self, quantity: int) -> int:
+        return max((self.line.cut(offer, quantity) for offer in self.cuts), default=0)
+
     def shares(self) -> list[Share]:
         shares = [Share(offer, amount) for offer, amount in self.grouped.items() if amount]
         cut = self.best_cut(self.left)
         return [*shares, cut] if cut else shares
+
+
+# So many units of each line, dearest first.
+Group = list[tuple[Units, int]]
 
 
 @dataclass(slots=True)
@@ -38,35 +46,50 @@ class Multibuy:
     # Dearest first.
     candidates: list[Units]
 
-    def next_group(self) -> tuple[int, list[tuple[Units, int]]]:
-        """The saving of the dearest group that beats its units' own price cuts, and that group."""
-        while group := self._dearest_group():
-            saving = self._saving(group)
-            cuts = [(cut, units) for units, count in group if (cut := units.best_cut(count))]
-            if not cuts:
-                return saving, group
-            alone = sum(cut.amount for cut, _ in cuts)
-            if (saving, -self.offer.id) > (alone, -min(cut.offer.id for cut, _ in cuts)):
-                return saving, group
-            _, better_alone = max(cuts, key=lambda pair: pair[0].amount)
-            self.candidates = [units for units in self.candidates if units is not better_alone]
-        return 0, []
-
-    def _dearest_group(self) -> list[tuple[Units, int]]:
-        group, wanted = [], self.offer.buy
+    def dearest_group(self) -> Group:
+        group: Group = []
+        wanted = self.offer.buy
         for units in self.candidates:
-            if count := min(units.left, wanted):
-                group.append((units, count))
-                wanted -= count
-                if not wanted:
-                    return group
+            if units.left >= wanted:
+                return [*group, (units, wanted)]
+            if units.left:
+                group.append((units, units.left))
+                wanted -= units.left
         return []
 
-    def _saving(self, group: list[tuple[Units, int]]) -> int:
+    def saving(self, group: Group) -> int:
         prices = [units.line.price for units, count in group for _ in range(count)]
         if self.offer.kind is Kind.N_FOR_M:
             return sum(prices[self.offer.pay :])
         return max(0, sum(prices) - self.offer.amount)
+
+    def settle(self, group: Group, saving: int) -> None:
+        """Take the group as often as it repeats, unless its units do better on their own."""
+        repeats = min(units.left // count for units, count in group)
+        taken = [(units, count * repeats) for units, count in group]
+        if leaver := self._better_alone(taken, saving * repeats):
+            self.candidates.remove(leaver)
+            return
+        shares = split(saving, [units.line.price * count for units, count in group])
+        for (units, count), share in zip(taken, shares, strict=True):
+            units.left -= count
+            units.grouped[self.offer] += share * repeats
+
+    def _better_alone(self, taken: Group, saving: int) -> Units | None:
+        """If the group costs more in price cuts than it saves, the line that loses most a unit."""
+        cuts = {units: cut for units, _ in taken if (cut := units.best_cut(units.left))}
+        if not cuts:
+            return None
+        counts = dict(taken)
+        # Measured on the whole line, where a cut is rounded, so that no cent is lost to rounding.
+        lost = {
+            units: cut.amount - units.cut_amount(units.left - counts[units])
+            for units, cut in cuts.items()
+        }
+        first_id = min(cut.offer.id for cut in cuts.values())
+        if (saving, -self.offer.id) > (sum(lost.values()), -first_id):
+            return None
+        return max(lost, key=lambda units: Fraction(lost[units], counts[units]))
 
 
 def apply_product_offers(lines: Sequence[Line]) -> list[Units]:
@@ -101,23 +124,16 @@ def _form_groups(multibuys: list[Multibuy]) -> None:
     queue = [
         (-saving, multibuy.offer.id, index)
         for index, multibuy in enumerate(multibuys)
-        if (saving := multibuy.next_group()[0])
+        if (saving := multibuy.saving(multibuy.dearest_group()))
     ]
     heapq.heapify(queue)
-    # A saving only falls as units are taken, so an entry that is still right is the greatest.
+    # A saving only falls as units leave, so an entry that is still right is the greatest.
     while queue:
-        expected, offer_id, index = heapq.heappop(queue)
+        negated, offer_id, index = heapq.heappop(queue)
         multibuy = multibuys[index]
-        saving, group = multibuy.next_group()
-        if saving >= -expected:
-            _take(multibuy.offer, saving, group)
+        group = multibuy.dearest_group()
+        saving = multibuy.saving(group)
+        if saving == -negated:
+            multibuy.settle(group, saving)
         if saving:
             heapq.heappush(queue, (-saving, offer_id, index))
-
-
-def _take(offer: Offer, saving: int, group: list[tuple[Units, int]]) -> None:
-    repeats = min(units.left // count for units, count in group)
-    shares = split(saving, [units.line.price * count for units, count in group])
-    for (units, count), share in zip(group, shares, strict=True):
-        units.left -= count * repeats
-        units.grouped[offer] += share * repeats

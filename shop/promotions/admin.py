@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import display
 
+from shop.catalogue.models import ANCESTORS, Category, Product
 from shop.core.admin import BaseAdmin
 from shop.core.current import current_shop
 from shop.promotions import wording
@@ -76,6 +77,13 @@ class PromotionAdmin(BaseAdmin):
         ),
     ]
 
+    def get_field_queryset(self, db: str | None, db_field: Any, request: HttpRequest) -> Any:
+        """With what their names are written with, as the form shows every one that is chosen."""
+        return {
+            "products": Product.objects.select_related("brand"),
+            "categories": Category.objects.select_related(ANCESTORS),
+        }.get(db_field.name)
+
     def save_model(self, request: HttpRequest, obj: Promotion, form: Any, change: bool) -> None:
         save_promotion(obj)
 
@@ -92,7 +100,8 @@ class PromotionAdmin(BaseAdmin):
         return wording.terms(promotion.offer)
 
     @display(  # type: ignore[untyped-decorator]
-        description=_("state"), label={"running": "success", "later": "info", "paused": "warning"}
+        description=_("state"),
+        label={"running": "success", "later": "info", "paused": "warning", "ended": ""},
     )
     def state(self, promotion: Promotion) -> tuple[str, Any]:
         starts, ends = promotion.period(current_shop().zone)

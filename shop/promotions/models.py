@@ -1,5 +1,5 @@
 from collections.abc import Collection
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 
 from django.core.exceptions import ValidationError
@@ -131,10 +131,14 @@ class Promotion(models.Model):
 
     def period(self, zone: tzinfo) -> tuple[datetime, datetime | None]:
         """From its first day's start to its last day's end, which is exclusive."""
-        starts = datetime.combine(self.first_day, time.min, zone) if self.first_day else None
-        day_after = self.last_day + timedelta(days=1) if self.last_day else None
-        ends = datetime.combine(day_after, time.min, zone) if day_after else None
-        return starts or self.created_at, ends
+        starts = _midnight(self.first_day, zone) if self.first_day else self.created_at
+        ends = _midnight(self.last_day + timedelta(days=1), zone) if self.last_day else None
+        return starts, ends
+
+
+def _midnight(day: date, zone: tzinfo) -> datetime:
+    # In UTC, like the clock that it is compared with for every line: across zones that is slow.
+    return datetime.combine(day, time.min, zone).astimezone(UTC)
 
 
 def require_scope(kind: str, *scope: Collection[object] | None) -> None:

@@ -12,7 +12,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.snapshot import Shelf
 from shop.core.current import format_money
 from shop.pricing.quote import PricedLine, quote
-from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Line, Offer
+from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Kind, Line, Offer
 from shop.promotions.wording import headline, terms
 
 
@@ -89,7 +89,7 @@ class Tile:
         cuts = [share.offer for share in self.priced.product_shares]
         further = [offer for offer in self.line.offers if self._would_save(offer)]
         return [Badge(offer, self._cut_text(offer)) for offer in cuts] + [
-            Badge(offer, terms(offer)) for offer in further
+            Badge(offer, self._further_text(offer)) for offer in further
         ]
 
     @property
@@ -97,9 +97,20 @@ class Tile:
         return self.product.declaration.warning(self.visit.avoided_allergens)
 
     def _cut_text(self, offer: Offer) -> str:
-        if self.priced.saving == self.priced.discount:
+        if not self._overstates(offer):
             return headline(offer)
         return _("Save %s") % format_money(self.priced.saving) if self.was else _("Offer price")
+
+    def _further_text(self, offer: Offer) -> str:
+        if offer.kind in PRICE_CUTS and self._overstates(offer):
+            price = self.line.price - self.line.cut(offer, self.line.quantity)
+            offer = replace(offer, kind=Kind.FIXED_PRICE, amount=price)
+        return terms(offer)
+
+    def _overstates(self, cut: Offer) -> bool:
+        """Whether its headline counts from a raised price, or takes off more than there is."""
+        too_much = cut.kind is Kind.AMOUNT_OFF and cut.amount > self.line.price
+        return too_much or self.line.was is not None
 
     def _would_save(self, offer: Offer) -> bool:
         if offer.kind in PRICE_CUTS:

@@ -14,7 +14,7 @@ from shop.catalogue.stock import shortage
 from shop.core.current import format_money
 from shop.pricing.arithmetic import divide
 from shop.pricing.quote import PricedLine, Quote
-from shop.pricing.terms import Offer
+from shop.pricing.terms import PRODUCT_KINDS, Offer
 from shop.promotions.till import Till
 from shop.promotions.wording import headline
 
@@ -147,6 +147,13 @@ class Contents:
     def _why_idle(self, code: str) -> str:
         if problem := self.till.code_problem(code):
             return problem
-        if (needed := self.till.book.by_code[code].offer.min_spend) > self.quote.spend:
-            return _("It needs a spend of %s.") % format_money(needed)
+        offer = self.till.book.by_code[code].offer
+        lines = [each for each in self.quote.lines if offer in each.line.offers]
+        spend = (
+            self.quote.subtotal
+            if offer.kind in PRODUCT_KINDS
+            else sum(each.spend for each in lines)
+        )
+        if lines and offer.min_spend > spend:
+            return _("It needs a spend of %s.") % format_money(offer.min_spend)
         return _("It does not apply to this cart, or another offer saves you more.")

@@ -1,6 +1,6 @@
 """What goes into the calculation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
@@ -30,7 +30,8 @@ class Offer:
 
     id: int
     kind: Kind
-    name: str = ""
+    # Renaming an offer does not make it another.
+    name: str = field(default="", compare=False)
     percent: Decimal = Decimal(0)
     amount: int = 0
     buy: int = 0

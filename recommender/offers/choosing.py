@@ -91,7 +91,7 @@ def _reason(advisor: Advisor, offer: Offer, entries: dict[int, str]) -> str:
     if offer.source is None:
         bought = advisor.fit and advisor.catalogue.ids[offer.product] in advisor.fit.product_ids
         return _("You have bought this before") if bought else ""
-    source = advisor.catalogue.shelf(offer.source).names[-1]
+    source = advisor.catalogue.type_name(offer.source)
     if offer.reason is Reason.EXPANDED:
         return _("Often bought with %s") % _in_sentence(source)
     if offer.source in entries:

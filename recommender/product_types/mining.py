@@ -9,7 +9,8 @@ from recommender.product_types.lexicon import Kind, Lexicon, Role, lexicon_for
 from recommender.product_types.nouns import Nouns
 from recommender.product_types.reading import Parse, parse
 from recommender.product_types.settings import SETTINGS
-from recommender.product_types.tokens import capitalised, in_sentence, keys, sentence_case
+from recommender.product_types.tokens import keys
+from shop.catalogue.casing import capitalised, in_sentence, sentence_case
 from shop.catalogue.listing import Listing
 
 Path = tuple[str, ...]

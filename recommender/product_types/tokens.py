@@ -33,20 +33,3 @@ def key(token: str) -> str:
 
 def keys(text: str) -> tuple[str, ...]:
     return tuple(map(key, tokens(text)))
-
-
-def sentence_case(text: str) -> str:
-    """Shouting and Title Case are lowered; "BBQ sauce" stays."""
-    if text.isupper():
-        text = text.lower()
-    elif text.istitle():
-        text = text.capitalize()
-    return capitalised(text)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def in_sentence(label: str) -> str:
-    return label if label[1:2].isupper() else label[:1].lower() + label[1:]

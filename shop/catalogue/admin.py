@@ -15,6 +15,7 @@ from shop.catalogue.display import quantity_label, unit_price_label
 from shop.catalogue.models import ANCESTORS, Brand, Category, PriceChange, Product
 from shop.catalogue.photos import renditions
 from shop.catalogue.snapshot import current_catalogue
+from shop.catalogue.type_admin import set_type
 from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
 
 
@@ -82,19 +83,21 @@ class ProductAdmin(BaseAdmin):
         "size",
         "sku",
         "aisle",
+        "type_name",
         money_column("price"),
         "unit_price",
         "can_sell",
         "on_sale",
     ]
     list_filter = ["on_sale", "sold_by", "allergens_complete"]
-    search_fields = ["name", "sku", "brand__name", "barcode"]
+    search_fields = ["name", "sku", "brand__name", "barcode", "type__name", "mined_type__name"]
     ordering = ["name", "pk"]
-    autocomplete_fields = ["brand", "category"]
-    readonly_fields = ["reserved"]
-    actions = ["take_off_sale", "put_on_sale"]
+    autocomplete_fields = ["brand", "category", "type"]
+    readonly_fields = ["mined_type", "reserved"]
+    actions = ["take_off_sale", "put_on_sale", set_type]
     fieldsets = [
         (None, {"fields": ["name", ("sku", "barcode"), ("brand", "category"), "on_sale"]}),
+        (_("Type"), {"fields": [("mined_type", "type")]}),
         (_("Price"), {"fields": [("price", "tax_rate"), ("sold_by", "portion"), "size"]}),
         (_("Stock"), {"fields": [("stock", "reserved")]}),
         (_("About it"), {"fields": ["photo", "description", "labels", "attributes", "min_age"]}),
@@ -117,6 +120,10 @@ class ProductAdmin(BaseAdmin):
     @admin.display(description=_("category"))
     def aisle(self, product: Product) -> str:
         return " > ".join(current_catalogue().shelf(product.category_id).names)
+
+    @admin.display(description=_("type"))
+    def type_name(self, product: Product) -> str:
+        return current_catalogue().type_name(product.type_id or product.mined_type_id or 0)
 
     @admin.display(description=_("unit price"))
     def unit_price(self, product: Product) -> str:

@@ -12,8 +12,9 @@ class Listing:
     size: str = ""
     # Names from the department down to the leaf; empty for a product with no category.
     category: tuple[str, ...] = ()
-    # Substitutes share a type. It is the leaf category's id, or 0 without one.
+    # Substitutes share a type. It is a `ProductType`'s id, or 0 without one.
     type_id: int = 0
+    type_name: str = ""
     labels: tuple[str, ...] = ()
     # The grocer's own (name, value) pairs.
     attributes: tuple[tuple[str, str], ...] = ()

@@ -16,6 +16,7 @@ from shop.catalogue.allergens import Declaration, allergens_field
 from shop.core.fields import MoneyField, percent_field
 
 MAX_CATEGORY_DEPTH = 8
+MAX_TYPE_NAME = 100
 MAX_PIECES = 999
 MAX_GRAMS = 100_000
 PATH_SEPARATOR = ">"
@@ -86,6 +87,36 @@ class Brand(models.Model):
         return self.name
 
 
+class ProductTypeQuerySet(models.QuerySet["ProductType"]):
+    def unused(self) -> Self:
+        return self.exclude(
+            models.Exists(Product.objects.filter(type=models.OuterRef("pk")))
+        ).exclude(models.Exists(Product.objects.filter(mined_type=models.OuterRef("pk"))))
+
+
+class ProductType(models.Model):
+    """Products that stand in for each other, such as "Bananas" or "Whole milk"."""
+
+    name = models.CharField(max_length=MAX_TYPE_NAME)
+    # The miner's label for it, which renaming leaves alone. Empty if only admins have used it.
+    mined_as = models.CharField(max_length=MAX_TYPE_NAME, blank=True, editable=False)
+
+    objects = ProductTypeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                name="product_type_name_unique",
+                violation_error_message=_("There is already a type of this name."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class SoldBy(models.TextChoices):
     PIECE = "piece", _("piece")
     WEIGHT = "weight", _("weight, priced per kg")
@@ -113,6 +144,23 @@ class Product(models.Model):
     name = models.CharField(max_length=200)
     brand = models.ForeignKey(Brand, models.PROTECT, null=True, blank=True)
     category = models.ForeignKey(Category, models.PROTECT, null=True, blank=True)
+    type = models.ForeignKey(
+        ProductType,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="corrected_products",
+        verbose_name=_("corrected type"),
+        help_text=_("Products of a type stand in for each other. Empty to use the automatic one."),
+    )
+    mined_type = models.ForeignKey(
+        ProductType,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="mined_products",
+        verbose_name=_("automatic type"),
+    )
     description = models.TextField(blank=True, max_length=10_000)
     barcode = models.CharField(max_length=32, blank=True)
     on_sale = models.BooleanField(default=True)

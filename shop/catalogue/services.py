@@ -5,15 +5,17 @@ from datetime import datetime
 from itertools import chain
 
 from django.db import transaction
+from django.db.models import Q
 
-from shop.catalogue.models import Brand, Category, PriceChange, Product
+from shop.catalogue.models import Brand, Category, PriceChange, Product, ProductType
 from shop.catalogue.snapshot import CATALOGUE
+from shop.catalogue.type_directory import TypeDirectory
 from shop.core.locks import lock
 from shop.core.models import Revision
 
 # What a `Listing` is made of. Other fields are read as of each request.
 LISTED_FIELDS = frozenset(
-    {"sku", "name", "brand", "category", "size", "labels", "attributes", "on_sale"}
+    {"sku", "name", "brand", "category", "type", "size", "labels", "attributes", "on_sale"}
 )
 BATCH_SIZE = 2000
 
@@ -32,6 +34,10 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
         fields.add("revision")
         for product in products:
             product.revision = revision
+    if new:
+        types = TypeDirectory().provisional(product.category_id for product in new)
+        for product in new:
+            product.mined_type_id = types.get(product.category_id)
     stored = Product.objects.filter(pk__in=[product.pk for product in known]).only("price")
     old_prices = {product.pk: product.price for product in lock(stored)}
     Product.objects.bulk_create(new, BATCH_SIZE)
@@ -71,6 +77,25 @@ def save_brand(brand: Brand) -> None:
     revision = Revision.objects.advance(CATALOGUE)
     brand.save()
     _relist(revision, brand=brand)
+
+
+@transaction.atomic
+def save_type(product_type: ProductType) -> None:
+    revision = Revision.objects.advance(CATALOGUE)
+    product_type.save()
+    _relist(
+        revision, pk__in=Product.objects.filter(Q(type=product_type) | Q(mined_type=product_type))
+    )
+
+
+@transaction.atomic
+def correct_types(products: Sequence[Product], name: str, now: datetime) -> None:
+    """Give the products the type of this name, new or not. Without a name, their mined types."""
+    Revision.objects.advance(CATALOGUE)
+    type_id = TypeDirectory().named([name])[name] if name else None
+    for product in products:
+        product.type_id = type_id
+    save_products(products, ["type"], now)
 
 
 def _relist(revision: int, **lookup: object) -> None:

@@ -71,6 +71,14 @@ class Catalogue:
     def on_sale(self) -> NDArray[np.bool_]:
         return np.array([listing.on_sale for listing in self.listings], dtype=np.bool_)
 
+    @cached_property
+    def _type_names(self) -> dict[int, str]:
+        return {listing.type_id: listing.type_name for listing in self.listings}
+
+    def type_name(self, type_id: int) -> str:
+        """Empty for 0, and for a type that has lost its products since a model was fitted."""
+        return self._type_names.get(type_id, "")
+
     def shelf(self, category_id: int | None) -> Shelf:
         # A category made during this very request is not here yet.
         return self.shelves.get(category_id) or _load_shelves()[category_id]
@@ -148,7 +156,8 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
             # A category newer than `shelves` comes with a newer revision, which reads it again.
             category=shelves.get(row.category, Shelf()).names,
             category_id=row.category,
-            type_id=row.category or 0,
+            type_id=row.type or row.mined_type or 0,
+            type_name=row.type__name or row.mined_type__name or "",
             labels=tuple(row.labels),
             attributes=tuple(sorted(row.attributes.items())),
             on_sale=row.on_sale,
@@ -156,6 +165,7 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
         for row in changed.values_list(
             *("pk", "name", "sku", "brand", "brand__name", "size", "category"),
             *("labels", "attributes", "on_sale"),
+            *("type", "type__name", "mined_type", "mined_type__name"),
             named=True,
         )
     ]

@@ -37,13 +37,16 @@ def export_products() -> Rows:
     attributes = attribute_names()
     lineage = cache(Categories().lineage)
     yield [*columns, *(ATTRIBUTE + name for name in attributes)]
-    for product in Product.objects.select_related("brand").order_by("pk").iterator(CHUNK_SIZE):
+    for product in (
+        Product.objects.select_related("brand", "type").order_by("pk").iterator(CHUNK_SIZE)
+    ):
         levels = lineage(product.category_id)
         values = vars(product) | {
             "price": _major(product.price),
             "category": _path(level.name for level in levels),
             "emoji": _path(level.emoji for level in levels).lstrip(f" {PATH_SEPARATOR}"),
             "brand": product.brand,
+            "type": product.type,
             "tax_rate": _percent(product.tax_rate),
             "labels": ", ".join(product.labels),
             "allergens": declaration_cell(product.declaration),

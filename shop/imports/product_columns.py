@@ -18,7 +18,7 @@ LAYOUT = Layout(
     optional=[
         *("name", "price", "category", "emoji", "brand", "size", "sold_by", "portion", "stock"),
         *("tax_rate", "on_sale", "barcode", "min_age", "labels", "allergens", "ingredients"),
-        *("description", "image", ATTRIBUTE),
+        *("description", "type", "image", ATTRIBUTE),
     ],
 )
 MAX_STOCK = 2 * 10**9
@@ -33,7 +33,7 @@ Columns = dict[str, Sequence[Any]]
 
 
 def read_columns(job: Job, table: Table) -> Columns:
-    """All but category and brand, whose ids are known only once they are stored."""
+    """All but category, brand and type, whose ids are known only once they are stored."""
     columns: Columns = {
         name: table.optional(name, parse)
         for name, parse in _parsers(job, table).items()

@@ -9,9 +9,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from shop.catalogue.models import PriceChange, Product
+from shop.catalogue.models import MAX_TYPE_NAME, PriceChange, Product
 from shop.catalogue.services import LISTED_FIELDS
 from shop.catalogue.snapshot import CATALOGUE
+from shop.catalogue.type_directory import TypeDirectory
 from shop.core.models import Revision
 from shop.imports import bulk, cells
 from shop.imports.directory import Brands, Categories
@@ -31,6 +32,7 @@ def import_products(job: Job) -> None:
     paths = table.optional("category", cells.category_path)
     signs = table.optional("emoji", emojis)
     brands = table.optional("brand", cells.line(100))
+    types = table.optional("type", cells.line(MAX_TYPE_NAME))
     columns = read_columns(job, table)
     table.problems.check()
 
@@ -39,6 +41,8 @@ def import_products(job: Job) -> None:
     ids = {path: categories.ensure(path or ()) for path in dict.fromkeys(paths)}
     columns["category_id"] = [ids[path] for path in paths]
     columns["brand_id"] = Brands().ensure(brands)
+    type_ids = TypeDirectory().named(filter(None, types))
+    columns["type_id"] = [type_ids[name] if name else None for name in types]
     pairs = zip(columns["category_id"], signs, strict=True)
     decorated = categories.decorate({pk: each for pk, each in pairs if pk and each})
 
@@ -115,6 +119,9 @@ def _add(new: Mapping[int, Values], revision: int) -> None:
     if new:
         fields = (field for field in Product._meta.concrete_fields if not field.primary_key)
         blank = {field.attname: field.get_default() for field in fields} | {"revision": revision}
+        types = TypeDirectory().provisional(each.get("category_id") for each in new.values())
+        for each in new.values():
+            each["mined_type_id"] = types.get(each.get("category_id"))
         bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new.values()))
 
 

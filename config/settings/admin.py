@@ -32,6 +32,7 @@ _MENU = [
             _entry(_("Products"), "grocery", "catalogue", "product"),
             _entry(_("Categories"), "account_tree", "catalogue", "category"),
             _entry(_("Brands"), "verified", "catalogue", "brand"),
+            _entry(_("Product types"), "label", "catalogue", "producttype"),
         ],
     ),
     (

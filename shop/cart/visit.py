@@ -1,10 +1,12 @@
 """What one request knows of its shopper. Each part is read once, and only if it is needed."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
 from django.contrib.auth.signals import user_logged_in
+from django.contrib.sessions.backends.base import SessionBase
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
@@ -23,17 +25,20 @@ T = TypeVar("T")
 
 
 class Visit:
-    def __init__(self, request: HttpRequest) -> None:
-        self.session = request.session
-        self.household: Household | None = getattr(request.user, "household", None)
-        self.now = timezone.now()
+    def __init__(
+        self, household: Household | None, now: datetime, session: SessionBase | None = None
+    ) -> None:
+        """Only a guest needs a session, so a task can visit for a household."""
+        self.household, self.now = household, now
+        self.session: SessionBase | dict[str, int] = {} if session is None else session
         self._parts: dict[object, Any] = {}
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visit":
         """The same one each time for a request."""
         if "visit" not in vars(request):
-            vars(request)["visit"] = cls(request)
+            household = getattr(request.user, "household", None)
+            vars(request)["visit"] = cls(household, timezone.now(), request.session)
         visit: Visit = vars(request)["visit"]
         return visit
 

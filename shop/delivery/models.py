@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.dates import WEEKDAYS
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from shop.accounts.models import Household
@@ -74,6 +75,14 @@ class ClosedDay(models.Model):
 
     def __str__(self) -> str:
         return str(self.day)
+
+    @property
+    def notice(self) -> str:
+        """For shoppers."""
+        words = {"day": date_format(self.day, "l j F"), "reason": self.reason.rstrip(".")}
+        if self.reason:
+            return _("We are closed on %(day)s: %(reason)s.") % words
+        return _("We are closed on %(day)s.") % words
 
 
 class Slot(models.Model):

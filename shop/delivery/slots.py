@@ -1,5 +1,6 @@
 """Slots are worked out from the weekly pattern when asked for, so no job has to create them."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -19,16 +20,25 @@ DAYS_AHEAD = 14
 class Opening:
     """A slot that can be chosen, unless it is full."""
 
-    key: str
     method: str
     day: date
-    hours: str
+    # By the shop's clock, as the pattern has them.
+    starts: time
+    ends: time
     starts_at: datetime
     ends_at: datetime
     cutoff_at: datetime
     fee: int
     capacity: int
     booked: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.method}-{self.day}-{self.starts:%H%M}-{self.ends:%H%M}"
+
+    @property
+    def hours(self) -> str:
+        return f"{self.starts:%H:%M}\N{EN DASH}{self.ends:%H:%M}"
 
     @property
     def places_left(self) -> int:
@@ -41,26 +51,37 @@ class Opening:
 
 def openings(now: datetime) -> list[Opening]:
     """Every slot before its cut-off in the days ahead, earliest first."""
-    shop = current_shop()
-    today = shop.day_of(now)
+    today = current_shop().day_of(now)
     closed = set(ClosedDay.objects.filter(day__gte=today).values_list("day", flat=True))
+    days = {today + timedelta(days=ahead) for ahead in range(DAYS_AHEAD + 1)} - closed
+    return [opening for opening in timetable(days) if now < opening.cutoff_at]
+
+
+def timetable(days: Collection[date]) -> list[Opening]:
+    """What the weekly slots give on these days, earliest first, be they closed or past."""
+    if not days:
+        return []
+    shop = current_shop()
+    slots = Slot.objects.filter(starts_at__gte=shop_time(shop, min(days), time.min))
     booked = {
         (method, starts_at, ends_at): count
-        for method, starts_at, ends_at, count in Slot.objects.filter(starts_at__gt=now).values_list(
+        for method, starts_at, ends_at, count in slots.values_list(
             "method", "starts_at", "ends_at", "booked"
         )
     }
     patterns = list(SlotPattern.objects.order_by("starts", "ends", "method"))
     return [
         opening
-        for day in (today + timedelta(days=ahead) for ahead in range(DAYS_AHEAD + 1))
-        if day not in closed
+        for day in sorted(days)
         for pattern in patterns
         if day.weekday() in pattern.weekdays
-        if now < (opening := _opening(shop, pattern, day, booked)).cutoff_at
         # The hour that is skipped in spring can swallow a slot.
-        if opening.starts_at < opening.ends_at
+        if (opening := _opening(shop, pattern, day, booked)).starts_at < opening.ends_at
     ]
+
+
+def shop_time(shop: Shop, day: date, at: time) -> datetime:
+    return datetime.combine(day, at, shop.zone).astimezone(UTC)
 
 
 def find_opening(key: str, now: datetime) -> Opening:
@@ -75,13 +96,33 @@ def require_place(opening: Opening) -> None:
         raise Refusal("slot_full", _("That slot has just filled up. Please choose another."))
 
 
+def require_open_day(day: date) -> None:
+    if closed := ClosedDay.objects.filter(day=day).first():
+        raise Refusal("slot_closed", closed.notice)
+
+
+def lock_slots(wanted: Iterable[Opening], also: Iterable[int | None] = ()) -> list[Slot]:
+    """The slots of these openings, locked in one go with those that have the ids in `also`."""
+    ids = [
+        Slot.objects.get_or_create(
+            method=each.method,
+            starts_at=each.starts_at,
+            ends_at=each.ends_at,
+            defaults={"capacity": each.capacity},
+        )[0].pk
+        for each in wanted
+    ]
+    slots = {slot.pk: slot for slot in lock(Slot.objects.filter(pk__in=[*ids, *also]))}
+    return [slots[pk] for pk in ids]
+
+
 def book_slot(opening: Opening, instead_of: int | None = None) -> Slot:
     """Take a place in it, giving up the one in another slot, with the id `instead_of`."""
-    window = {"method": opening.method, "starts_at": opening.starts_at, "ends_at": opening.ends_at}
-    pk = Slot.objects.get_or_create(**window, defaults={"capacity": opening.capacity})[0].pk
-    slot = {each.pk: each for each in lock(Slot.objects.filter(pk__in=[pk, instead_of or pk]))}[pk]
+    [slot] = lock_slots([opening], also=[instead_of])
+    # Under the lock, which closing a day takes too: no booking slips in behind it.
+    require_open_day(opening.day)
     require_place(replace(opening, booked=slot.booked))
-    Slot.objects.filter(pk=pk).update(booked=F("booked") + 1, capacity=opening.capacity)
+    Slot.objects.filter(pk=slot.pk).update(booked=F("booked") + 1, capacity=opening.capacity)
     release_slot(instead_of)
     return slot
 
@@ -94,17 +135,14 @@ def release_slot(pk: int | None) -> None:
 def _opening(
     shop: Shop, pattern: SlotPattern, day: date, booked: dict[tuple[str, datetime, datetime], int]
 ) -> Opening:
-    def moment(on: date, at: time) -> datetime:
-        return datetime.combine(on, at, shop.zone).astimezone(UTC)
-
-    starts_at, ends_at = moment(day, pattern.starts), moment(day, pattern.ends)
-    cutoff_at = moment(day - timedelta(days=pattern.cutoff_days), pattern.cutoff_time)
+    starts_at, ends_at = shop_time(shop, day, pattern.starts), shop_time(shop, day, pattern.ends)
+    cutoff_at = shop_time(shop, day - timedelta(days=pattern.cutoff_days), pattern.cutoff_time)
     usual_fee = shop.delivery_fee if pattern.method == Method.DELIVERY else shop.collection_fee
     return Opening(
-        key=f"{pattern.method}-{day}-{pattern.starts:%H%M}-{pattern.ends:%H%M}",
         method=pattern.method,
         day=day,
-        hours=f"{pattern.starts:%H:%M}\N{EN DASH}{pattern.ends:%H:%M}",
+        starts=pattern.starts,
+        ends=pattern.ends,
         starts_at=starts_at,
         ends_at=ends_at,
         cutoff_at=min(cutoff_at, starts_at),

@@ -10,6 +10,8 @@ class Mail(models.Model):
     body = models.TextField()
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # From then on it is not sent, but stays for whoever queued it to find and delete.
+    send_by = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.subject

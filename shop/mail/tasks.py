@@ -23,7 +23,7 @@ def send_due_mail() -> None:
 @transaction.atomic
 def _send_next() -> bool:
     now = timezone.now()
-    due = Mail.objects.filter(due_at__lte=now).order_by("due_at")
+    due = Mail.objects.filter(due_at__lte=now).exclude(send_by__lte=now).order_by("due_at")
     mail = due.select_for_update(skip_locked=True).first()
     if mail is None:
         return False

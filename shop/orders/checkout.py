@@ -1,5 +1,7 @@
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -13,7 +15,7 @@ from shop.catalogue.stock import require_available, reserve
 from shop.core.errors import Refusal
 from shop.core.locks import lock, lock_one
 from shop.delivery.addresses import remember_address
-from shop.delivery.models import Address, Method
+from shop.delivery.models import Address, Method, Slot
 from shop.delivery.slots import Opening, book_slot, find_opening
 from shop.orders import recording
 from shop.orders.cart_token import SeenCart
@@ -32,6 +34,23 @@ class Checkout:
     total: int
     # One of the household's, saved or new. Not needed for collection.
     address: Address | None = None
+    note: str = ""
+    age_confirmed: bool = False
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """What is ordered, be it from a cart, by a standing order or by phone."""
+
+    # No two orders have the same.
+    key: str
+    opening: Opening
+    # By product id.
+    quantities: Mapping[int, int]
+    # With delivery. At any other total the order is refused.
+    total: int
+    address: Address | None = None
+    codes: Sequence[str] = ()
     note: str = ""
     age_confirmed: bool = False
 
@@ -59,44 +78,70 @@ def place_order(household: Household, checkout: Checkout, now: datetime) -> Orde
     if not quantities:
         raise Refusal("cart_empty", _("Your cart is empty."))
     [cart] = carts
-    lock_one(Household.objects.all(), household.pk)
+    purchase = Purchase(
+        key=seen.key,
+        opening=find_opening(checkout.slot, now),
+        quantities=quantities,
+        total=checkout.total,
+        address=checkout.address,
+        codes=cart.codes,
+        note=checkout.note,
+        age_confirmed=checkout.age_confirmed,
+    )
+    order = create_order(household, purchase, now, changes_in=partial(seen.price_changes, cart))
+    empty_cart(cart)
+    notify(order, "placed")
+    return order
 
-    opening = find_opening(checkout.slot, now)
-    slot = book_slot(opening)
+
+def create_order(
+    household: Household,
+    purchase: Purchase,
+    now: datetime,
+    *,
+    held: Slot | None = None,
+    changes_in: Callable[[Contents], list[str]] = lambda contents: [],
+) -> Order:
+    """Take the slot, stock and offers, in the caller's transaction. The caller sends the mail.
+
+    `held` is the opening's slot, if a place in it is the household's already. `changes_in` words
+    how the goods, as they are priced under lock, differ from what the shopper saw.
+    """
+    lock_one(Household.objects.all(), household.pk)
+    opening, quantities, codes = purchase.opening, purchase.quantities, list(purchase.codes)
+    slot = held or book_slot(opening)
     products = recording.lock_products(quantities)
     till = Till(now, household.pk)
-    contents = Contents(till, {products[pk]: each for pk, each in quantities.items()}, cart.codes)
+    contents = Contents(till, {products[pk]: each for pk, each in quantities.items()}, codes)
     quote = contents.with_delivery(opening.fee)
 
-    changes = seen.price_changes(cart, contents)
+    changes = changes_in(contents)
     require_available(contents.quantities, held={})
     recording.require_minimum(quote, till.shop.minimum_order)
-    recording.require_age(contents.min_age, confirmed=checkout.age_confirmed)
+    recording.require_age(contents.min_age, confirmed=purchase.age_confirmed)
     order = Order(
         household=household,
         day=till.shop.day_of(now),
         placed_at=now,
-        checkout_key=seen.key,
-        note=checkout.note,
+        checkout_key=purchase.key,
+        note=purchase.note,
         min_age=contents.min_age,
         currency=till.shop.currency,
         tax_included=till.shop.prices_include_tax,
         delivery_tax_rate=till.shop.tax_rate,
-        codes=cart.codes,
+        codes=codes,
         postcode="",
     )
     recording.set_slot(order, slot, opening)
-    order.address, order.postcode = recording.destination(order, opening.method, checkout.address)
-    if quote.total != checkout.total:
-        changes += filter(None, map(till.code_problem, cart.codes))
-    recording.require_total(quote, checkout.total, changes)
+    order.address, order.postcode = recording.destination(order, opening.method, purchase.address)
+    if quote.total != purchase.total:
+        changes += filter(None, map(till.code_problem, codes))
+    recording.require_total(quote, purchase.total, changes)
 
     exchange_uses(household.pk, set(), {offer.id for offer in quote.offers})
     reserve(quantities)
     recording.record_quote(order, quote, [recording.Wording.of(p) for p in contents.quantities])
-    if checkout.address and opening.method == Method.DELIVERY:
-        remember_address(checkout.address, now)
-    empty_cart(cart)
+    if purchase.address and opening.method == Method.DELIVERY:
+        remember_address(purchase.address, now)
     record_evidence([household.pk])
-    notify(order, "placed")
     return order

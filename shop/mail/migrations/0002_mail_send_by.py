@@ -1,0 +1,11 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("mail", "0001_initial")]
+
+    operations = [
+        migrations.AddField(
+            model_name="mail", name="send_by", field=models.DateTimeField(blank=True, null=True)
+        ),
+    ]

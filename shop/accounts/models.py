@@ -19,7 +19,23 @@ def new_reference() -> str:
     return f"H-{secrets.token_hex(6)}"
 
 
-class Household(models.Model):
+class SubstituteChoices(models.Model):
+    """An order's, and its household's, which the next order starts with."""
+
+    allow_substitutes = models.BooleanField(default=True, db_default=True)
+    # Ids of the products that are to be left out rather than replaced.
+    never_substitute = ArrayField(
+        models.BigIntegerField(), default=list, db_default=[], editable=False
+    )
+
+    class Meta:
+        abstract = True
+
+    def allows_substitute(self, product_id: int) -> bool:
+        return self.allow_substitutes and product_id not in self.never_substitute
+
+
+class Household(SubstituteChoices):
     """Who the shop learns about. It may have several accounts, or only imported history."""
 
     reference = models.CharField(

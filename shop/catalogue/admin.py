@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
@@ -94,7 +96,7 @@ class ProductAdmin(BaseAdmin):
     ordering = ["name", "pk"]
     autocomplete_fields = ["brand", "category", "type"]
     readonly_fields = ["mined_type", "reserved"]
-    actions = ["take_off_sale", "put_on_sale", set_type]
+    actions = ["take_off_sale", "put_on_sale", "recall", set_type]
     fieldsets = [
         (None, {"fields": ["name", ("sku", "barcode"), ("brand", "category"), "on_sale"]}),
         (_("Type"), {"fields": [("mined_type", "type")]}),
@@ -143,6 +145,18 @@ class ProductAdmin(BaseAdmin):
     @admin.action(description=_("Put on sale"), permissions=["change"])
     def put_on_sale(self, request: HttpRequest, products: QuerySet[Product]) -> None:
         services.set_on_sale(products, on_sale=True, now=timezone.now())
+        if held := [str(product) for product in products if product.recalled]:
+            messages.warning(request, _("Recalled, so still off sale: %s") % ", ".join(held))
+
+    def has_recall_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("recalls.recall_product")
+
+    @admin.action(description=_("Recall…"), permissions=["recall"])
+    def recall(self, request: HttpRequest, products: QuerySet[Product]) -> HttpResponse | None:
+        if len(products) == 1:
+            return redirect(reverse("recall_new", query={"sku": products[0].sku}))
+        messages.error(request, _("Recall one product at a time."))
+        return None
 
 
 class GroupingAdmin(BaseAdmin):

@@ -164,6 +164,8 @@ class Product(models.Model):
     description = models.TextField(blank=True, max_length=10_000)
     barcode = models.CharField(max_length=32, blank=True)
     on_sale = models.BooleanField(default=True)
+    # While it is set, nothing puts the product on sale.
+    recalled = models.BooleanField(default=False, editable=False)
 
     sold_by = models.CharField(max_length=6, choices=SoldBy, default=SoldBy.PIECE)
     price = MoneyField(help_text=_("For one piece, one kg or one pound."))
@@ -218,6 +220,13 @@ class Product(models.Model):
 
     price_pairs: Sequence[tuple[str, int]]
 
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(recalled=True, on_sale=True), name="recalled_is_off_sale"
+            )
+        ]
+
     def __str__(self) -> str:
         return f"{self.title} ({self.sku})"
 
@@ -225,13 +234,16 @@ class Product(models.Model):
         return reverse("product", args=[self.pk])
 
     def clean(self) -> None:
+        if self.recalled and self.on_sale:
+            raise ValidationError({"on_sale": _("It is recalled. Lift the recall first.")})
         if self.pk and not (stored := Product.objects.get(pk=self.pk)).can_be_sold_by(self.sold_by):
             message = _("Orders count this product by %s. Add it as a new product instead.")
             raise ValidationError({"sold_by": message % stored.get_sold_by_display()})
 
     def can_be_sold_by(self, sold_by: str) -> bool:
         """Pieces cannot become grams, or grams pieces, under the orders that count them."""
-        return self.weighed == (sold_by != SoldBy.PIECE) or not self.order_lines.exists()
+        same = self.weighed == (sold_by != SoldBy.PIECE)
+        return same or not (self.order_lines.exists() or self.supplies.exists())
 
     @property
     def title(self) -> str:

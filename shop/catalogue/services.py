@@ -38,8 +38,12 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
         types = TypeDirectory().provisional(product.category_id for product in new)
         for product in new:
             product.mined_type_id = types.get(product.category_id)
-    stored = Product.objects.filter(pk__in=[product.pk for product in known]).only("price")
-    old_prices = {product.pk: product.price for product in lock(stored)}
+    stored = Product.objects.filter(pk__in=[product.pk for product in known])
+    locked = {product.pk: product for product in lock(stored.only("price", "recalled"))}
+    for product in known:
+        if "recalled" not in fields:
+            product.recalled = locked[product.pk].recalled
+        product.on_sale &= not product.recalled
     Product.objects.bulk_create(new, BATCH_SIZE)
     if known:
         Product.objects.bulk_create(
@@ -49,7 +53,7 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
         changes = [
             PriceChange(product=product, changed_at=now, old_price=old, new_price=product.price)
             for product in known
-            if (old := old_prices[product.pk]) != product.price
+            if (old := locked[product.pk].price) != product.price
         ]
         PriceChange.objects.bulk_create(changes, BATCH_SIZE)
 

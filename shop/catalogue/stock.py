@@ -1,4 +1,4 @@
-"""What open orders hold. Callers have locked the products."""
+"""What is on hand, and what open orders hold of it. Callers have locked the products."""
 
 from collections.abc import Mapping
 
@@ -36,9 +36,9 @@ def reserve(changes: Mapping[int, int]) -> None:
     _update(changes, "reserved = reserved + change")
 
 
-def hand_over(quantities: Mapping[int, int]) -> None:
-    """Reserved goods leave the shop."""
-    _update(quantities, "reserved = reserved - change, stock = stock - LEAST(stock, change)")
+def restock(changes: Mapping[int, int]) -> None:
+    """Add to what is on hand of each product id that is tracked; a negative change takes off."""
+    _update(changes, "stock = stock + change")
 
 
 def _update(changes: Mapping[int, int], assignments: str) -> None:

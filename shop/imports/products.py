@@ -57,14 +57,17 @@ def _compare(
     job: Job, table: Table, skus: Sequence[str], columns: Columns, decorated: Collection[int]
 ) -> tuple[dict[int, Values], list[Edit]]:
     """The new products, by their row's index, and the edits to the others."""
-    known = _lock(skus, {"id", "sku", "on_sale", "revision", *columns})
+    known = _lock(skus, {"id", "sku", "on_sale", "recalled", "revision", *columns})
     new, edits, unpriced = {}, [], 0
     for index in table.first_of_each("sku", skus):
         values = {name: each[index] for name, each in columns.items() if each[index] is not None}
         if values.get("price") == 0 and "on_sale" not in values:
             values["on_sale"] = False
             unpriced += 1
-        if (stored := known.get(skus[index])) is None:
+        stored = known.get(skus[index])
+        if stored and stored["recalled"] and values.pop("on_sale", False):
+            job.report.notes.append(f"{stored['sku']} is recalled, and so stays off sale.")
+        if stored is None:
             new[index] = values | {"sku": skus[index]}
         elif (changes := _changes(stored, values)) or values.get("category_id") in decorated:
             _check_edit(table, index, stored, changes)

@@ -10,7 +10,7 @@ from unfold.decorators import display
 
 from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
 from shop.core.views import refusal_as_message
-from shop.orders.lifecycle import cancel_order, complete_order
+from shop.orders.lifecycle import cancel_order
 from shop.orders.models import Order, OrderLine
 
 TOTALS = tuple(map(money_column, ["subtotal", "discount", "delivery_fee", "tax", "total"]))
@@ -52,7 +52,7 @@ class OrderAdmin(BaseAdmin):
     search_fields = ["number__exact", "household__reference__exact", "household__members__email"]
     show_full_result_count = False
     view_on_site = False
-    actions = ["complete", "cancel"]
+    actions = ["cancel"]
     readonly_fields = TOTALS
     fieldsets = [
         (None, {"fields": [("number", "status"), ("household", "day")]}),
@@ -76,10 +76,6 @@ class OrderAdmin(BaseAdmin):
     )
     def state(self, order: Order) -> tuple[str, str]:
         return order.status, order.get_status_display()
-
-    @admin.action(description=_("Mark as delivered or collected"), permissions=["change"])
-    def complete(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._apply(request, orders, complete_order)
 
     @admin.action(description=_("Cancel, and tell the household"), permissions=["change"])
     def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> None:

@@ -1,5 +1,6 @@
-"""From confirmed to completed or cancelled."""
+"""Locking, closing and cancelling an order."""
 
+from collections import Counter
 from datetime import datetime
 
 from django.db import transaction
@@ -8,20 +9,21 @@ from django.utils.translation import gettext as _
 
 from shop.accounts.evidence import record_evidence
 from shop.accounts.models import Household
-from shop.catalogue.stock import hand_over, reserve
+from shop.catalogue.stock import reserve, restock
 from shop.core.errors import Refusal
 from shop.core.locks import lock, lock_one
 from shop.delivery.slots import release_slot
 from shop.orders.models import OPEN, Order, Status
 from shop.orders.notices import notify
 from shop.orders.recording import lock_products
+from shop.orders.supplies import items_of
 from shop.promotions.limits import exchange_uses
 
 
 def lock_order(order: Order) -> Order:
     lock_one(Household.objects.all(), order.household_id)
     order = lock_one(Order.objects.all(), order.pk)
-    prefetch_related_objects([order], "lines", "discounts")
+    prefetch_related_objects([order], "lines", "discounts", "supplies")
     return order
 
 
@@ -41,15 +43,12 @@ def cancel_order(order: Order, now: datetime, *, by_staff: bool = False) -> Orde
     if order.status == Status.CANCELLED:
         return order
     if by_staff:
-        _require_open(order)
+        require_open(order)
     else:
         require_changeable(order, now)
     release_slot(order.slot_id)
-    quantities = order.quantities()
-    lock_products(quantities)
-    reserve({pk: -quantity for pk, quantity in quantities.items()})
-    exchange_uses(order.household_id, order.promotion_ids(), set())
-    _move(order, Status.CANCELLED)
+    unwind(order)
+    revise(order, status=Status.CANCELLED)
     record_evidence([order.household_id])
     notify(order, "cancelled")
     return order
@@ -63,23 +62,29 @@ def close_orders(now: datetime) -> None:
     closing.update(status=Status.PREPARING, version=F("version") + 1)
 
 
-@transaction.atomic
-def complete_order(order: Order) -> Order:
-    """It was delivered or collected: its goods leave the stock."""
-    order = lock_order(order)
-    _require_open(order)
-    quantities = order.quantities()
-    lock_products(quantities)
-    hand_over(quantities)
-    _move(order, Status.COMPLETED)
-    return order
+def unwind(order: Order) -> None:
+    """Give back what a locked order holds: reservations, picked goods and promotions' uses."""
+    reserved: Counter[int] = Counter()
+    picked: Counter[int] = Counter()
+    for item in items_of(order).values():
+        if not item.supplies:
+            reserved[item.product_id] -= item.ordered
+        for supply in item.supplies:
+            picked[supply.product_id] += min(supply.quantity, supply.off_hand)
+    lock_products({**reserved, **picked})
+    reserve(reserved)
+    restock(picked)
+    exchange_uses(order.household_id, order.promotion_ids(), set())
 
 
-def _require_open(order: Order) -> None:
+def require_open(order: Order) -> None:
     if order.status not in OPEN:
         raise Refusal("order_closed", _("Order %s is no longer open.") % order.number)
 
 
-def _move(order: Order, status: Status) -> None:
-    order.status, order.version = status, order.version + 1
-    order.save(update_fields=["status", "version"])
+def revise(order: Order, **changes: object) -> None:
+    """Save a locked order's changes as its next version."""
+    for name, value in changes.items():
+        setattr(order, name, value)
+    order.version += 1
+    order.save(update_fields=[*changes, "version"])

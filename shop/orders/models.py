@@ -10,12 +10,13 @@ from django.db.models import F, Func, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from shop.accounts.models import Household
+from shop.accounts.models import Household, SubstituteChoices
 from shop.catalogue.display import quantity_label, unit_price_label
 from shop.catalogue.models import PRICED_PER, Product, SoldBy
 from shop.core.fields import MoneyField, percent_field
 from shop.core.money import Currency
 from shop.delivery.models import Slot
+from shop.pricing.supply import Charge
 from shop.pricing.terms import Kind, Line, Offer
 from shop.promotions.models import Promotion
 
@@ -29,15 +30,16 @@ class Status(models.TextChoices):
     CONFIRMED = "confirmed", _("Confirmed")
     PREPARING = "preparing", _("Being prepared")
     COMPLETED = "completed", _("Completed")
+    FAILED = "failed", _("Not handed over")
     CANCELLED = "cancelled", _("Cancelled")
     IMPORTED = "imported", _("Past order")
 
 
-# These hold stock, and can still be cancelled by staff.
+# These hold stock until they are picked, and can still be cancelled by staff.
 OPEN = (Status.CONFIRMED, Status.PREPARING)
 
 
-class Order(models.Model):
+class Order(SubstituteChoices):
     """It keeps its own copy of all that was agreed, whatever the shop changes later."""
 
     household = models.ForeignKey(Household, models.PROTECT, related_name="orders", db_index=False)
@@ -69,12 +71,24 @@ class Order(models.Model):
     tax = MoneyField(db_default=0)
     total = MoneyField()
 
+    # The total for what was supplied, from the first pick on; 0 if the hand-over failed.
+    charged = MoneyField(null=True, blank=True)
+    closed_at = models.DateTimeField(_("handed over or failed"), null=True, blank=True)
+    failure = models.CharField(_("why it failed"), max_length=200, blank=True, db_default="")
+
     class Meta:
         ordering = ["-day", "-pk"]
+        permissions = [
+            ("pick_order", "Can pick orders"),
+            ("hand_over_order", "Can hand over orders and take payment"),
+        ]
         indexes = [
             models.Index(fields=["household", "-day"]),
             models.Index(
                 fields=["cutoff_at"], condition=Q(status="confirmed"), name="orders_before_cutoff"
+            ),
+            models.Index(
+                fields=["closed_at"], condition=Q(status="completed"), name="orders_handed_over"
             ),
         ]
         constraints = [
@@ -95,6 +109,10 @@ class Order(models.Model):
     @property
     def money(self) -> Currency:
         return Currency(self.currency)
+
+    @property
+    def payable(self) -> int:
+        return self.total if self.charged is None else self.charged
 
     def can_change(self, now: datetime) -> bool:
         in_time = self.cutoff_at is not None and now < self.cutoff_at
@@ -187,3 +205,43 @@ class Discount(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Supply(models.Model):
+    """What was picked for a line, even if that was nothing; or a substitute for what was short."""
+
+    order = models.ForeignKey(Order, models.CASCADE, related_name="supplies")
+    line = models.ForeignKey(OrderLine, models.CASCADE, related_name="supplies", db_index=False)
+    is_substitute = models.BooleanField(default=False)
+    product = models.ForeignKey(Product, models.PROTECT, related_name="supplies")
+    name = models.TextField()
+    sold_by = models.CharField(max_length=6, choices=SoldBy)
+    quantity = models.PositiveIntegerField()
+    # The shelf ran out, which a weight that is merely a little low does not say.
+    short = models.BooleanField(default=False)
+    # What left the stock figure, with the units that were not there: a correction puts it back.
+    off_hand = models.PositiveIntegerField()
+    price = MoneyField()
+    tax_rate = percent_field()
+    subtotal = MoneyField()
+    discount = MoneyField()
+    tax = MoneyField()
+    total = MoneyField()
+
+    class Meta:
+        verbose_name_plural = _("supplies")
+        ordering = ["line_id", "is_substitute"]
+        constraints = [
+            models.UniqueConstraint(fields=["line", "is_substitute"], name="line_supplied_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.quantity_label} {self.name}"
+
+    @property
+    def quantity_label(self) -> str:
+        return quantity_label(self.quantity, self.sold_by)
+
+    @property
+    def charge(self) -> Charge:
+        return Charge(self.quantity, self.subtotal, self.discount, self.tax, self.total)

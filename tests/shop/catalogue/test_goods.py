@@ -73,9 +73,9 @@ def test_only_a_real_change_of_price_enters_the_history():
     assert list(milk.price_changes.values_list("old_price", "new_price")) == [(120, 90), (100, 120)]
 
 
-def test_what_is_reserved_stays_on_hand_until_it_is_handed_over():
+def test_what_is_available_is_on_hand_and_not_reserved():
     milk, water = product(stock=10), product()
-    for step, expected in [(stock.reserve, (10, 4, 6)), (stock.hand_over, (6, 0, 6))]:
+    for step, expected in [(stock.reserve, (10, 4, 6)), (stock.restock, (14, 4, 10))]:
         step({milk.pk: 4, water.pk: 4})
         milk.refresh_from_db()
         assert (milk.stock, milk.reserved, milk.available) == expected

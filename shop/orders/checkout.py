@@ -36,6 +36,8 @@ class Checkout:
     address: Address | None = None
     note: str = ""
     age_confirmed: bool = False
+    # None keeps the household's last choice.
+    allow_substitutes: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,8 @@ def place_order(household: Household, checkout: Checkout, now: datetime) -> Orde
     if not quantities:
         raise Refusal("cart_empty", _("Your cart is empty."))
     [cart] = carts
+    if (allowed := checkout.allow_substitutes) is not None:
+        Household.objects.filter(pk=household.pk).update(allow_substitutes=allowed)
     purchase = Purchase(
         key=seen.key,
         opening=find_opening(checkout.slot, now),
@@ -107,7 +111,7 @@ def create_order(
     `held` is the opening's slot, if a place in it is the household's already. `changes_in` words
     how the goods, as they are priced under lock, differ from what the shopper saw.
     """
-    lock_one(Household.objects.all(), household.pk)
+    choices = lock_one(Household.objects.all(), household.pk)
     opening, quantities, codes = purchase.opening, purchase.quantities, list(purchase.codes)
     slot = held or book_slot(opening)
     products = recording.lock_products(quantities)
@@ -131,6 +135,8 @@ def create_order(
         delivery_tax_rate=till.shop.tax_rate,
         codes=codes,
         postcode="",
+        allow_substitutes=choices.allow_substitutes,
+        never_substitute=choices.never_substitute,
     )
     recording.set_slot(order, slot, opening)
     order.address, order.postcode = recording.destination(order, opening.method, purchase.address)

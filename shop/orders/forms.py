@@ -27,12 +27,16 @@ class CheckoutForm(forms.Form):
         widget=forms.Textarea(attrs={"rows": 2}),
     )
     age_confirmed = forms.BooleanField(required=False)
+    allow_substitutes = forms.BooleanField(required=False)
     cart_token = forms.CharField()
     total = forms.IntegerField()
 
     def __init__(self, data: Any, household: Household) -> None:
         self.addresses = {str(address.pk): address for address in household.addresses.all()}
-        initial = {"address": next(iter(self.addresses), NEW_ADDRESS)}
+        initial = {
+            "address": next(iter(self.addresses), NEW_ADDRESS),
+            "allow_substitutes": household.allow_substitutes,
+        }
         super().__init__(data, initial=initial, label_suffix="")
         delivered = data and data.get("slot", "").startswith(Method.DELIVERY)
         self.new_address = AddressForm(

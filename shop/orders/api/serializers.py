@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import QuerySet
@@ -7,10 +8,14 @@ from rest_framework import serializers
 from shop.accounts.models import household_of
 from shop.cart.api import ShareSerializer, TotalsSerializer, WantedSerializer, by_product
 from shop.cart.services import MAX_LINES
+from shop.catalogue.models import Product
 from shop.core.api import Money, Plain
 from shop.delivery.api import WindowSerializer
 from shop.delivery.models import Address
-from shop.orders.models import Discount, Order, OrderLine
+from shop.orders.models import Discount, Order, OrderLine, Supply
+
+# All that `OrderSerializer` reads.
+ORDER_PARTS = ("lines__product", "lines__discounts", "supplies__product", "supplies__line__product")
 
 
 class DiscountSerializer(serializers.ModelSerializer[Discount]):
@@ -30,19 +35,41 @@ class OrderLineSerializer(serializers.ModelSerializer[OrderLine]):
     tax = Money()
     total = Money()
     discounts = DiscountSerializer(many=True)
+    allow_substitute = serializers.SerializerMethodField()
 
     class Meta:
         model = OrderLine
         fields = [
             *("sku", "name", "sold_by", "quantity", "price", "unit_price", "tax_rate"),
-            *("subtotal", "discount", "tax", "total", "discounts"),
+            *("subtotal", "discount", "tax", "total", "discounts", "allow_substitute"),
+        ]
+
+    def get_allow_substitute(self, line: OrderLine) -> bool:
+        return line.order.allows_substitute(line.product_id)
+
+
+class SupplySerializer(serializers.ModelSerializer[Supply]):
+    sku = serializers.CharField(source="product.sku")
+    ordered_sku = serializers.CharField(source="line.product.sku")
+    price = Money()
+    subtotal = Money()
+    discount = Money()
+    tax = Money()
+    total = Money()
+
+    class Meta:
+        model = Supply
+        fields = [
+            *("id", "sku", "ordered_sku", "is_substitute", "name", "sold_by", "quantity", "short"),
+            *("price", "tax_rate", "subtotal", "discount", "tax", "total"),
         ]
 
 
 class OrderSummarySerializer(serializers.ModelSerializer[Order]):
     slot = WindowSerializer(allow_null=True)
     can_change = serializers.SerializerMethodField()
-    total = Money()
+    total = Money(help_text="As ordered.")
+    charged = Money(allow_null=True, help_text="As supplied, from the first pick on.")
 
     class Meta:
         model = Order
@@ -56,6 +83,7 @@ class OrderSummarySerializer(serializers.ModelSerializer[Order]):
             "can_change",
             "currency",
             "total",
+            "charged",
         ]
 
     def get_can_change(self, order: Order) -> bool:
@@ -64,6 +92,7 @@ class OrderSummarySerializer(serializers.ModelSerializer[Order]):
 
 class OrderSerializer(OrderSummarySerializer):
     lines = OrderLineSerializer(many=True)
+    supplies = SupplySerializer(many=True)
     subtotal = Money()
     discount = Money()
     saving = Money()
@@ -76,6 +105,7 @@ class OrderSerializer(OrderSummarySerializer):
             *OrderSummarySerializer.Meta.fields,
             *("version", "placed_at", "address", "note", "min_age", "codes", "lines"),
             *("subtotal", "discount", "saving", "delivery_fee", "tax", "tax_included"),
+            *("allow_substitutes", "supplies", "closed_at", "failure"),
         ]
 
 
@@ -106,6 +136,9 @@ class CheckoutSerializer(SlotChoiceSerializer):
     address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
     note = serializers.CharField(max_length=500, default="", allow_blank=True)
     age_confirmed = serializers.BooleanField(default=False)
+    allow_substitutes = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Left out, it is the household's last choice."
+    )
 
 
 class AmendmentSerializer(Plain):
@@ -128,6 +161,28 @@ class AmendmentSerializer(Plain):
 class ConfirmedAmendmentSerializer(AmendmentSerializer):
     version = serializers.IntegerField(help_text="The order's, when the shopper saw it.")
     total = Money(help_text="The new total that the shopper saw.")
+
+
+class LineChoiceSerializer(Plain):
+    sku = serializers.CharField(max_length=64)
+    allow_substitute = serializers.BooleanField()
+
+
+class SubstituteChoicesSerializer(Plain):
+    allow_substitutes = serializers.BooleanField(source="allow", default=None, allow_null=True)
+    lines = serializers.ListField(
+        child=LineChoiceSerializer(), source="products", max_length=MAX_LINES, default=list
+    )
+
+    def validate_lines(self, lines: list[dict[str, Any]]) -> dict[int, bool]:
+        products = products_by_sku(line["sku"] for line in lines)
+        return {products[line["sku"]].pk: line["allow_substitute"] for line in lines}
+
+
+def products_by_sku(skus: Iterable[str]) -> dict[str, Product]:
+    """On sale or not. An unknown SKU is an error in the input."""
+    found = by_product(({"sku": sku, "quantity": 0} for sku in set(skus)), on_sale=False)
+    return {product.sku: product for product in found}
 
 
 class ChangeSerializer(Plain):

@@ -19,6 +19,7 @@ from shop.orders.checkout import Checkout, place_order, preview_checkout
 from shop.orders.lifecycle import cancel_order
 from shop.orders.models import Order
 from shop.orders.reordering import reorder
+from shop.orders.substitution import choose_substitutes
 
 
 class CheckoutView(views.APIView):
@@ -43,8 +44,8 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
 
     def get_queryset(self) -> QuerySet[Order]:
         orders = household_of(self.request).orders.select_related("slot")
-        if self.action in ("retrieve", "create", "amend", "cancel"):
-            return orders.prefetch_related("lines__product", "lines__discounts")
+        if self.action in ("retrieve", "create", "amend", "cancel", "substitutes"):
+            return orders.prefetch_related(*serializers.ORDER_PARTS)
         return orders
 
     def get_serializer_class(self) -> Any:
@@ -88,6 +89,16 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
     def cancel(self, request: Request, pk: str) -> Response:
         """Cancel it, until its cut-off."""
         return self._as_it_is_now(cancel_order(self.get_object(), timezone.now()))
+
+    @extend_schema(
+        request=serializers.SubstituteChoicesSerializer,
+        responses=or_refused(serializers.OrderSerializer),
+    )
+    @action(["POST"], detail=True)
+    def substitutes(self, request: Request, pk: str) -> Response:
+        """Allow or forbid substitutes, until its cut-off. The next order starts the same way."""
+        data = validated(serializers.SubstituteChoicesSerializer, request.data)
+        return self._as_it_is_now(choose_substitutes(self.get_object(), timezone.now(), **data))
 
     @extend_schema(request=None, responses=or_refused(serializers.ChangeSerializer(many=True)))
     @action(["POST"], detail=True, pagination_class=None, filter_backends=[])

@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
@@ -12,6 +13,7 @@ from shop.delivery.slots import openings
 from shop.orders.amending import amend_order, preview_amendment
 from shop.orders.forms import AmendmentForm
 from shop.orders.lifecycle import cancel_order, require_changeable
+from shop.orders.substitution import choose_substitutes
 from shop.orders.views.history import own_order
 
 
@@ -53,4 +55,18 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
             return render(request, "orders/cancel.html", {"order": order})
         cancel_order(order, timezone.now())
         messages.success(request, _("Your order has been cancelled."))
+    return redirect(order)
+
+
+@login_required
+@require_POST
+def substitutes(request: HttpRequest, pk: int) -> HttpResponse:
+    order = own_order(request, pk)
+    shown, ticked = request.POST.getlist("shown"), request.POST.getlist("substitute")
+    # A product that was added since the page was served has no tick, and has not been refused.
+    products = {each: str(each) in ticked for each in order.quantities() if str(each) in shown}
+    with refusal_as_message(request):
+        allow = "allow_substitutes" in request.POST
+        choose_substitutes(order, timezone.now(), allow=allow, products=products)
+        messages.success(request, _("Saved, for this order and your next."))
     return redirect(order)

@@ -12,6 +12,7 @@ from shop.cart.visit import Visit
 from shop.core.views import refusal_as_message
 from shop.orders.models import Order
 from shop.orders.reordering import changes_since, reorder
+from shop.orders.supplies import items_of
 from shop.storefront.tiles import Tile
 
 PAGE_SIZE = 20
@@ -35,7 +36,8 @@ def orders(request: HttpRequest) -> HttpResponse:
 @require_safe
 def order(request: HttpRequest, pk: int) -> HttpResponse:
     order = own_order(request, pk)
-    context = {"order": order, "can_change": order.can_change(timezone.now())}
+    items = items_of(order).values()
+    context = {"order": order, "items": items, "can_change": order.can_change(timezone.now())}
     return render(request, "orders/order.html", context)
 
 

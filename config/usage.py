@@ -8,7 +8,7 @@ from django.core.management import get_commands, load_command_class
 from config.errors import first_line
 
 UP = "Run the shop until Ctrl-C: database, workers, scheduler and web server."
-OWN_PACKAGES = ("shop", "recommender", "navigation", "demo")
+OWN_PACKAGES = ("shop", "recommender", "navigation", "evaluation", "demo")
 HOUSEKEEPING = {
     "changepassword": "Set a user's password.",
     "createsuperuser": "Add an administrator.",

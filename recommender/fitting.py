@@ -7,11 +7,19 @@ from django.db.models import F, QuerySet, Sum
 from django.dispatch import Signal
 
 from recommender.arrays import pack
-from recommender.history import load_purchases
+from recommender.history import load_corrections, load_purchases
 from recommender.household import fit_household, fit_shop
-from recommender.knowledge import SETTINGS, SHOP_FIT, as_pool_types, current_knowledge
+from recommender.knowledge import (
+    SETTINGS,
+    SHOP_FIT,
+    as_pool_types,
+    current_knowledge,
+    read_checkpoint,
+)
 from recommender.models import StoredHouseholdFit, StoredShopFit
+from recommender.outlook import weekly_packs
 from recommender.promotionrank.copurchases import CoPurchases
+from recommender.type_assignment import assign_types
 from shop.accounts.evidence import HISTORY
 from shop.accounts.models import Household
 from shop.catalogue.snapshot import current_catalogue
@@ -28,10 +36,12 @@ def monday_of(day: date) -> date:
 
 
 def shop_is_stale(today: date) -> bool:
-    """At once after an import of history; after ordinary orders, once a day."""
+    """At once after an import of history or a change of types; after orders, once a day."""
+    is_retyped = current_knowledge().is_retyped  # first, as it discards an unreadable fit
     stored = StoredShopFit.objects.defer("population", "co_purchases").last()
     return (
         stored is None
+        or is_retyped
         or stored.history_revision != current_shop().revision(HISTORY)
         or monday_of(stored.fitted_on) != monday_of(today)
         or (stored.fitted_on != today and stored.evidence != _evidence())
@@ -39,10 +49,11 @@ def shop_is_stale(today: date) -> bool:
 
 
 def refit_shop(today: date) -> None:
+    assign_types()
     # Read first: evidence that arrives during the fit must leave it stale.
     history_revision, evidence = current_shop().revision(HISTORY), _evidence()
     purchases = load_purchases(current_catalogue()).until(today.toordinal())
-    population = fit_shop(purchases, today.toordinal(), SETTINGS)
+    shop = fit_shop(purchases, today.toordinal(), SETTINGS)
     co_purchases = CoPurchases.fit(purchases.order_ids, as_pool_types(purchases.type_ids))
     with transaction.atomic():
         version = Revision.objects.advance(SHOP_FIT)
@@ -55,7 +66,7 @@ def refit_shop(today: date) -> None:
             fitted_on=today,
             evidence=evidence,
             history_revision=history_revision,
-            population=pack(population.to_arrays()),
+            population=pack(shop.to_arrays()),
             co_purchases=pack(co_purchases.to_arrays()),
         )
 
@@ -77,14 +88,23 @@ def refit_household(household_id: int, today: date) -> None:
         knowledge = current_knowledge()
         stamp = (
             Household.objects.filter(pk=household_id, revision__gt=0)
-            .values_list("revision", "fit__revision", "fit__shop_version", "fit__week")
+            .values_list(
+                "revision", "fit__revision", "fit__shop_version", "fit__week", "fit__particles"
+            )
             .first()
         )
-    if stamp is None or stamp[1:] == (stamp[0], knowledge.version, monday_of(today)):
+    if stamp is None or stamp[1:4] == (stamp[0], knowledge.version, monday_of(today)):
         return
     revision = stamp[0]
-    purchases = load_purchases(knowledge.catalogue, household_id)
-    fit = fit_household(knowledge.population, purchases, today.toordinal(), SETTINGS, household_id)
+    fit, checkpoint = fit_household(
+        knowledge.shop,
+        load_purchases(knowledge.catalogue, household_id),
+        today.toordinal(),
+        SETTINGS,
+        seed=household_id,
+        corrections=load_corrections(knowledge.catalogue, household_id),
+        checkpoint=read_checkpoint(stamp[4]),
+    )
     with transaction.atomic():
         if not lock(Household.objects.filter(pk=household_id, revision=revision)):
             return  # it has newer evidence, and stays stale for the fit that reads it
@@ -96,7 +116,9 @@ def refit_household(household_id: int, today: date) -> None:
             revision=revision,
             shop_version=knowledge.version,
             week=monday_of(today),
-            arrays=pack(fit.to_arrays()),
+            arrays=pack(fit.to_arrays()) if fit else b"",
+            particles=pack(checkpoint.to_arrays()) if checkpoint else b"",
+            weekly_packs=weekly_packs(fit) if fit else b"",
         ).save()
         household_refitted.send(
             Household,

@@ -9,15 +9,19 @@ import numpy as np
 from recommender.arrays import Floats, Ints, UnreadableArraysError, unpack
 from recommender.household import (
     CatalogueDemand,
+    Checkpoint,
     HouseholdFit,
+    Occasion,
     Purchases,
     Settings,
     ShopModel,
     catalogue_demand,
     fit_shop,
     household_demand,
+    occasion,
+    order_probabilities,
 )
-from recommender.household.tables import look_up
+from recommender.household.tables import locate, look_up
 from recommender.models import StoredHouseholdFit, StoredShopFit
 from recommender.promotionrank.copurchases import NO_TYPE, CoPurchases
 from recommender.retrieval.scoring import purchase_prior
@@ -41,7 +45,7 @@ class Knowledge:
 
     catalogue: Catalogue
     version: int
-    population: ShopModel
+    shop: ShopModel
     co_purchases: CoPurchases
 
     @cached_property
@@ -50,14 +54,21 @@ class Knowledge:
 
     @cached_property
     def log_prior(self) -> Floats:
-        population, ids = self.population, self.catalogue.ids
-        shares = look_up(population.product_ids, population.product_demand, ids, 0)
+        sales = self.shop.population.sales
+        shares = look_up(sales.ids, sales.demand, self.catalogue.ids, 0)
         return purchase_prior(shares * self.co_purchases.orders)
+
+    @cached_property
+    def is_retyped(self) -> bool:
+        """Some product that has sold has another type now."""
+        sales = self.shop.population.sales
+        rows, listed = locate(self.catalogue.ids, sales.ids)
+        return not np.array_equal(self.catalogue.type_ids[rows], sales.type_ids[listed])
 
     @cached_property
     def _shared(self) -> CatalogueDemand:
         ids, type_ids = self.catalogue.ids, self.catalogue.type_ids
-        return catalogue_demand(self.population, ids, type_ids, SETTINGS)
+        return catalogue_demand(self.shop.population, ids, type_ids, SETTINGS)
 
     @cached_property
     def population_demand(self) -> Floats:
@@ -65,6 +76,13 @@ class Knowledge:
 
     def demand(self, fit: HouseholdFit | None) -> Floats:
         return household_demand(self._shared, fit) if fit else self.population_demand
+
+    def probabilities(self, fit: HouseholdFit | None) -> Floats:
+        """The chance that each row is in the household's next order."""
+        return order_probabilities(self._shared, fit)
+
+    def occasion(self, cart_rows: Ints, promoted_rows: Ints) -> Occasion:
+        return occasion(self._shared, cart_rows, promoted_rows)
 
 
 def current_knowledge() -> Knowledge:
@@ -81,20 +99,26 @@ def _shop_fit(version: int) -> tuple[ShopModel, CoPurchases]:
     # A newer one may have replaced it since the version was read.
     if stored := StoredShopFit.objects.last():
         try:
-            population = ShopModel.from_arrays(unpack(stored.population))
-            return population, CoPurchases.from_arrays(unpack(stored.co_purchases))
+            shop = ShopModel.from_arrays(unpack(stored.population))
+            return shop, CoPurchases.from_arrays(unpack(stored.co_purchases))
         except UnreadableArraysError:
             _discard(stored)
-    no_ids = np.zeros(0, np.int64)
-    nothing = Purchases(no_ids, no_ids, no_ids, no_ids, no_ids, np.zeros(0))
-    return fit_shop(nothing, 1, SETTINGS), CoPurchases()
+    return fit_shop(Purchases.none(), 1, SETTINGS), CoPurchases()
 
 
 def read_household_fit(stored: StoredHouseholdFit) -> HouseholdFit | None:
     try:
-        return _household_fit(stored.arrays)
+        return _household_fit(stored.arrays) if stored.arrays else None
     except UnreadableArraysError:
         _discard(stored)
+        return None
+
+
+def read_checkpoint(particles: bytes | memoryview | None) -> Checkpoint | None:
+    """Without one, the history is replayed."""
+    try:
+        return Checkpoint.from_arrays(unpack(particles)) if particles else None
+    except UnreadableArraysError:
         return None
 
 

@@ -7,6 +7,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from recommender import fitting
+from recommender.type_assignment import assign_types
 from shop.accounts.evidence import evidence_changed
 from shop.core.background import send_on_commit
 from shop.core.current import current_shop
@@ -29,6 +30,7 @@ def refit_households(household_ids: list[int]) -> None:
 def catch_up() -> None:
     """The sweep. It queues behind its own batches, so it does not send them twice."""
     today = _today()
+    assign_types()
     if fitting.shop_is_stale(today):
         fitting.refit_shop(today)
     stale = list(fitting.stale_households(today).values_list("pk", flat=True))

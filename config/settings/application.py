@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "rest_framework",
     "demo",
+    "evaluation",
     "navigation",
     "recommender",
     "recommender.offers",

@@ -1,14 +1,28 @@
 """The household model of Price, Greiner, Häubl and Flatt (2006); see docs/methods/household.md."""
 
-from recommender.household.demand import CatalogueDemand, catalogue_demand, household_demand
+from recommender.household.demand import (
+    CatalogueDemand,
+    Occasion,
+    catalogue_demand,
+    household_demand,
+    occasion,
+    order_probabilities,
+)
 from recommender.household.forecast import HouseholdFit, fit_household
-from recommender.household.population import ShopModel, fit_shop
-from recommender.household.purchases import Purchases
-from recommender.household.settings import Settings
+from recommender.household.pantry import Pantry
+from recommender.household.purchases import Corrections, Purchases
+from recommender.household.settings import Method, Settings
+from recommender.household.tracking import Checkpoint
+from recommender.household.training import ShopModel, fit_shop
 
 __all__ = [
     "CatalogueDemand",
+    "Checkpoint",
+    "Corrections",
     "HouseholdFit",
+    "Method",
+    "Occasion",
+    "Pantry",
     "Purchases",
     "Settings",
     "ShopModel",
@@ -16,4 +30,6 @@ __all__ = [
     "fit_household",
     "fit_shop",
     "household_demand",
+    "occasion",
+    "order_probabilities",
 ]

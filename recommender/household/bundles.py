@@ -8,35 +8,47 @@ from recommender.household.settings import Settings
 from recommender.household.tables import Table, largest
 
 TINY = 1e-12
+NO_COLUMN = -1
 
 
 def discover_bundles(baskets: Table, settings: Settings) -> tuple[Ints, Floats]:
-    """Each aspect's leading types, where they are bought together well beyond chance.
+    """Each aspect's leading types, as far as they are bought together well beyond chance.
 
     `baskets` is (baskets, types), of ones. Returns the bundles as columns of it, (bundles,
-    bundle_size), and the share of baskets that hold each one beyond chance, commonest first.
+    bundle_size) and padded with NO_COLUMN, and the share of baskets that hold each one beyond
+    chance. Bundles never overlap: that would chain the filter's blocks into one.
     """
     count, types = baskets.shape
-    if types < settings.bundle_size:
-        return np.zeros((0, settings.bundle_size), np.int64), np.zeros(0)
-    leading = [np.sort(largest(row, settings.bundle_size)) for row in aspects(baskets, settings)]
-    bundles = np.unique(leading, axis=0)
-    by_type = baskets.tocsc()
-    together = np.array([by_type[:, bundle].toarray().all(axis=1).sum() for bundle in bundles])
-    by_chance = count * np.prod(baskets.sum(axis=0)[bundles] / count, axis=1)
-    kept = together >= np.maximum(settings.bundle_min_baskets, settings.bundle_min_lift * by_chance)
-    order = largest(np.where(kept, together - by_chance, 0), kept.sum())
-    return bundles[order], (together - by_chance)[order] / count
+    by_type, shares = baskets.tocsc(), baskets.sum(axis=0) / max(count, 1)
+    found: dict[tuple[int, ...], float] = {}
+    for aspect in aspects(baskets, settings):
+        leading = largest(aspect, settings.bundle_size)
+        held = by_type[:, leading].toarray().cumprod(axis=1).sum(axis=0)
+        # Each further type has to go with those before it.
+        by_chance = held[:-1] * shares[leading[1:]]
+        enough = np.maximum(settings.bundle_min_baskets, settings.bundle_min_lift * by_chance)
+        if joined := int(np.cumprod(held[1:] >= enough).sum()):
+            members = tuple(sorted(leading[: joined + 1].tolist()))
+            found[members] = (held[joined] - by_chance[joined - 1]) / count
+
+    taken, kept = np.zeros(types, bool), []
+    for members in sorted(found, key=found.__getitem__, reverse=True):
+        if not taken[list(members)].any():
+            taken[list(members)] = True
+            kept.append(members)
+    bundles = np.full((len(kept), settings.bundle_size), NO_COLUMN)
+    for bundle, members in zip(bundles, kept, strict=True):
+        bundle[: len(members)] = members
+    return bundles, np.array([found[members] for members in kept])
 
 
 def aspects(baskets: Table, settings: Settings) -> Floats:
     """Non-negative matrix factorisation by multiplicative updates. (aspects, types)."""
-    # Unscaled, each best seller would take an aspect for itself.
-    scale = sparse.diags_array(1 / np.sqrt(baskets.sum(axis=0)))
-    scaled = baskets @ scale
     count, types = baskets.shape
-    rank = min(settings.aspects, types // settings.bundle_size)
-    rng = np.random.default_rng(settings.aspect_seed)
+    rank = min(settings.aspects, types // 2)
+    # Unscaled, each best seller would take an aspect for itself.
+    scaled = baskets @ sparse.diags_array(1 / np.sqrt(1 + baskets.sum(axis=0)))
+    rng = np.random.default_rng(0)
     mixtures, contents = rng.random((count, rank)), rng.random((types, rank))
     for _ in range(settings.aspect_iterations):
         mixtures *= np.asarray(scaled @ contents) / (mixtures @ (contents.T @ contents) + TINY)

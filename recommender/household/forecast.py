@@ -1,95 +1,161 @@
-"""One household's next order: the filter's demand per type, spread over the type's products."""
+"""One household's next order: a calibrated probability and a quantity for each product."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints
-from recommender.household.pantry import track_pantry
-from recommender.household.population import ShopModel
-from recommender.household.process import utility_shares
-from recommender.household.purchases import Purchases, week_of
-from recommender.household.settings import Settings
-from recommender.household.tables import Stored, largest, tabulate
+from recommender.household.habits import Candidates, Habits
+from recommender.household.kitchen import LEAST_DEMAND, WEEK, Kitchen, read_kitchen
+from recommender.household.pantry import Pantry, read_pantry
+from recommender.household.purchases import Corrections, Purchases
+from recommender.household.settings import Method, Settings
+from recommender.household.tables import Stored, largest, look_up, scale_odds
+from recommender.household.tracking import Belief, Checkpoint, track
+from recommender.household.training import ShopModel
+
+PACE_WEEKS = 12  # how far back a household's orders a week are counted
 
 
 @dataclass(frozen=True)
 class HouseholdFit(Stored):
-    # The next order, likeliest first; only products that the household has bought.
+    # The next order, likeliest first: the household's own products, and the shop's best sellers.
     product_ids: Ints
+    product_type_ids: Ints
     probabilities: Floats
     quantities: Ints  # whole packs, if bought at all
+    times_bought: Ints  # 0 for a best seller that it never bought
+    last_days: Ints  # when last ordered, as `date.toordinal()`; 0 for never
+    usual_gaps: Ints  # median days between its latest purchases; 0 for fewer than two
 
-    # Every type that it has bought, by id.
-    type_ids: Ints
-    type_probabilities: Floats
-    type_novelty: Floats  # the demand for the type that is left to the population's choice
-    population_weight: float  # what the population's demand still counts for, in every type
+    # The rest of the catalogue.
+    novelty: float  # how many other products the order is expected to hold
+    type_ids: Ints  # sorted
+    type_shares: Floats  # of that novelty; what is left follows the population's demand
 
-    # The types that the filter tracks, by id.
-    stock_type_ids: Ints
-    stock: Floats  # packs expected to be left when the next order is placed
-    bundle_resources: Floats  # R: (bundles, tracked types), in packs a serving
-    bundle_utilities: Floats  # u, summing to one
-    bundle_servings: Floats  # a week; their sum is N
+    orders_a_week: float
+    pantry: Pantry
+
+    def has_bought(self, product_id: int) -> bool:
+        return bool(self.times_bought[self.product_ids == product_id].any())
 
 
 def fit_household(
-    shop: ShopModel, purchases: Purchases, today: int, settings: Settings, seed: int
-) -> HouseholdFit:
-    """Fit on one household's orders up to and including `today`, a `date.toordinal()`."""
+    shop: ShopModel,
+    purchases: Purchases,
+    today: int,
+    settings: Settings,
+    seed: int,
+    corrections: Corrections | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> tuple[HouseholdFit | None, Checkpoint | None]:
+    """Fit on one household's orders up to and including `today`, a `date.toordinal()`.
+
+    There is no fit without an order. The checkpoint lets the next fit skip the weeks read here.
+    """
     if len(np.unique(purchases.household_ids)) > 1:
         raise ValueError("These purchases belong to more than one household.")
     lines = purchases.until(today)
-    weeks, type_ids, table = tabulate(week_of(lines.days), lines.type_ids, lines.packs)
-    packs = table.toarray()
-    recency = settings.memory ** np.arange(len(weeks), dtype=np.float64)[::-1]
-    type_weeks = recency @ (packs > 0)
-    evidence = settings.prior_weeks + recency.sum()
+    if not len(lines):
+        return None, None
+    corrections = (corrections or Corrections()).until(today)
+    kitchen = read_kitchen(shop.population, lines, corrections, settings)
+    beliefs: deque[Belief] = deque(maxlen=2)
+    if settings.method is not Method.WITHOUT_FILTER:
+        beliefs.extend(track(kitchen, settings, np.random.default_rng(seed), checkpoint))
+    belief = beliefs[-1] if beliefs else None
 
-    recent = slice(-settings.max_weeks, None)
-    candidates = np.flatnonzero(packs[recent].any(axis=0))
-    tracked = np.sort(candidates[largest(type_weeks[candidates], settings.max_types)])
-    idle_weeks = np.maximum(0, np.diff(weeks, append=week_of(today)) - 1)
-    rng = np.random.default_rng(seed)
-    pantry = track_pantry(
-        shop, type_ids[tracked], packs[recent, tracked], idle_weeks[recent], settings, rng
+    habits = Habits(shop.population, lines, settings)
+    day = next_order_day(kitchen, today)
+    candidates = habits.candidates(len(habits.days), day)
+    odds = correction_odds(kitchen, today, settings)
+    probabilities = scale_odds(
+        predict(shop, candidates, belief, day),
+        look_up(kitchen.type_ids, odds, candidates.type_ids, 1),
     )
-    type_probabilities = type_weeks / evidence  # plain frequency, for types too rare to track
-    type_probabilities[tracked] = pantry.probability
 
-    per_week_bought = type_probabilities / (type_weeks + settings.novelty)
-    product_ids, product_types, product_weeks, quantities = product_habits(lines, weeks, recency)
-    probabilities = product_weeks * per_week_bought[np.searchsorted(type_ids, product_types)]
-    likeliest = largest(probabilities, settings.max_products)
-    return HouseholdFit(
-        product_ids=product_ids[likeliest],
+    likeliest = largest(probabilities, len(probabilities))
+    columns = candidates.columns[likeliest]
+    last_days = np.zeros(len(habits.product_ids), np.int64)
+    np.maximum.at(last_days, np.searchsorted(habits.product_ids, lines.product_ids), lines.days)
+    frequency = kitchen.frequency[-1]
+    fit = HouseholdFit(
+        product_ids=habits.product_ids[columns],
+        product_type_ids=candidates.type_ids[likeliest],
         probabilities=probabilities[likeliest],
-        quantities=quantities[likeliest],
-        type_ids=type_ids,
-        type_probabilities=type_probabilities,
-        type_novelty=settings.novelty * per_week_bought,
-        population_weight=float(settings.prior_weeks / evidence),
-        stock_type_ids=type_ids[tracked],
-        stock=pantry.stock,
-        bundle_resources=pantry.resources,
-        bundle_utilities=utility_shares(pantry.appetite),
-        bundle_servings=pantry.appetite,
+        quantities=usual_packs(habits, columns),
+        times_bought=habits.held[:, columns].sum(axis=0),
+        last_days=last_days[columns],
+        usual_gaps=usual_gaps(habits, columns),
+        novelty=expected_novelty(habits, columns),
+        type_ids=kitchen.type_ids,
+        type_shares=settings.own_type_share * frequency / frequency.sum(),
+        orders_a_week=orders_a_week(habits.days, today),
+        pantry=read_pantry(belief, lines, today) if belief else Pantry.unknown(today),
     )
+    return fit, beliefs[0].checkpoint() if len(beliefs) > 1 else None
 
 
-def product_habits(
-    lines: Purchases, weeks: Ints, recency: Floats
-) -> tuple[Ints, Ints, Floats, Ints]:
-    """Per product bought: its id, its type, the weighted weeks that held it, and its usual packs.
+def predict(shop: ShopModel, candidates: Candidates, belief: Belief | None, day: int) -> Floats:
+    if belief and belief.settings.method is Method.FILTER_ALONE:
+        chances = belief.chance_of_need(belief.stock_on(day))
+        of_type = look_up(belief.kitchen.type_ids, chances, candidates.type_ids, LEAST_DEMAND)
+        return of_type * candidates.shares
+    type_ids = candidates.type_ids
+    evidence = belief.evidence(day, type_ids) if belief else np.zeros(len(type_ids))
+    return shop.blend.predict(candidates.log_odds, evidence, candidates.features)
 
-    A week's orders share the week's weight, since the forecast is for one order.
-    """
-    _, product_ids, packs = tabulate(lines.order_ids, lines.product_ids, lines.packs)
-    _, line_of_order = np.unique(lines.order_ids, return_index=True)
-    _, line_of_product = np.unique(lines.product_ids, return_index=True)
-    week = np.searchsorted(weeks, week_of(lines.days[line_of_order]))
-    weights = recency[week] / np.bincount(week)[week]
-    product_weeks = np.asarray(weights @ packs.sign())
-    quantities = np.maximum(1, np.rint(weights @ packs / product_weeks)).astype(np.int64)
-    return product_ids, lines.type_ids[line_of_product], product_weeks, quantities
+
+def next_order_day(kitchen: Kitchen, today: int) -> int:
+    """Today, unless an order has just come or is on its way: then one period after that."""
+    last = int(kitchen.days[-1])
+    return today if today > last else last + round(kitchen.periods[-1])
+
+
+def correction_odds(kitchen: Kitchen, today: int, settings: Settings) -> Floats:
+    """The shopper's word outranks the blend, and fades over the type's usual gap. (types,)."""
+    odds = np.ones(len(kitchen.type_ids))
+    columns = np.searchsorted(kitchen.type_ids, kitchen.corrections.type_ids)
+    for column, said in zip(columns, kitchen.corrections.days, strict=True):
+        if said >= kitchen.days[kitchen.amounts[:, column] > 0][-1]:
+            gap = kitchen.periods[-1] / kitchen.frequency[-1, column]
+            left = max(0, 1 - ((today - said) / gap) ** 2)
+            odds[column] = min(odds[column], settings.correction_odds**left)
+    return odds
+
+
+def usual_packs(habits: Habits, columns: Ints) -> Ints:
+    """The weighted median, which one big purchase or a promotion's spike does not move."""
+    packs = habits.packs[:, columns]
+    recency = habits.settings.habit_memory ** np.arange(len(packs))[::-1, None]
+    order = np.argsort(packs, axis=0)
+    weights = np.take_along_axis(recency * habits.weights[:, columns], order, 0).cumsum(axis=0)
+    across = np.arange(len(columns))
+    middle = order[(weights >= weights[-1] / 2).argmax(axis=0), across]
+    return np.asarray(np.maximum(1, np.rint(packs[middle, across])), np.int64)
+
+
+def usual_gaps(habits: Habits, columns: Ints) -> Ints:
+    read = slice(-habits.settings.max_orders, None)
+    products, orders = np.nonzero(habits.held[read, columns].T)
+    again = products[1:] == products[:-1]
+    gaps, products = np.diff(habits.days[read][orders])[again], products[1:][again]
+    repeated, counts = np.unique(products, return_counts=True)
+    usual = np.zeros(len(columns), np.int64)
+    usual[repeated] = gaps[np.lexsort((gaps, products))][counts.cumsum() - counts + counts // 2]
+    return usual
+
+
+def expected_novelty(habits: Habits, columns: Ints) -> float:
+    """The recent mean of products in an order that were new, or are not among `columns`."""
+    recency = habits.settings.habit_memory ** np.arange(len(habits.days))[::-1]
+    again = habits.held & (habits.times[:-1] > 0)
+    others = habits.sizes - again[:, columns].sum(axis=1).astype(np.float64)
+    others[0] /= 2  # all of a first order is new, which says little of the second
+    return float((recency @ others + 1) / (recency.sum() + 1))
+
+
+def orders_a_week(days: Ints, today: int) -> float:
+    span = np.clip(today - days[0] + WEEK, WEEK, PACE_WEEKS * WEEK)
+    return float(WEEK * np.count_nonzero(days > today - PACE_WEEKS * WEEK) / span)

@@ -1,68 +1,72 @@
-"""The filter run on one real household, whose ingredients are product types."""
+"""What the filter believes of a household's cupboards and tastes, in a shopper's units."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints
-from recommender.household.particles import ParticleFilter
-from recommender.household.population import ShopModel
-from recommender.household.settings import Settings
-from recommender.household.tables import locate, look_up
-
-LEAST_DEMAND = 0.01  # for a type that the shop has hardly sold, or not yet
+from recommender.household.kitchen import WEEK
+from recommender.household.process import utility_shares
+from recommender.household.purchases import UNTYPED, Purchases
+from recommender.household.tables import Stored, largest, locate
+from recommender.household.tracking import Belief
 
 
 @dataclass(frozen=True)
-class Pantry:
-    probability: Floats  # (types,): of being bought in the next week with an order
-    stock: Floats  # (types,): packs expected at the start of that week
-    resources: Floats  # (bundles, types)
-    appetite: Floats  # (bundles,)
+class Pantry(Stored):
+    """The types bought most, by id. A pack is the size that the household usually buys."""
+
+    day: int
+    type_ids: Ints
+    stock: Floats  # packs at home on `day`
+    incoming: Floats  # packs ordered and not yet delivered
+    arrival: int  # the day by which they will have been
+    weekly_use: Floats  # packs
+    running_out: Floats  # the chance that the next seven days need more than stock and incoming
+    bundle_type_ids: Ints  # (bundles, bundle_size), padded with UNTYPED; most valued first
+    bundle_utilities: Floats  # u, summing to one
+    bundle_servings: Floats  # a week; their sum is N
+
+    @classmethod
+    def unknown(cls, day: int) -> "Pantry":
+        ids, none = np.zeros(0, np.int64), np.zeros(0)
+        return cls(day, ids, none, none, day, none, none, ids.reshape(0, 1), none, none)
+
+    def stock_on(self, day: int) -> Floats:
+        """For a day after the fit, which can be up to a week old."""
+        if day < self.arrival:
+            return self.stock
+        eaten = self.weekly_use * (day - self.arrival) / WEEK
+        return np.maximum(0, self.stock + self.incoming - eaten)
 
 
-def track_pantry(
-    shop: ShopModel,
-    type_ids: Ints,
-    bought: Floats,
-    idle_weeks: Ints,
-    settings: Settings,
-    rng: np.random.Generator,
-) -> Pantry:
-    """`bought` is packs, (weeks with an order, types); `idle_weeks` follow each of its rows."""
-    resources, prior = household_bundles(shop, type_ids, bought)
-    if not len(type_ids):
-        return Pantry(np.zeros(0), np.zeros(0), resources, prior)
-    model = ParticleFilter(resources, prior, settings, rng)
-    particles = model.start()
-    for week, idle in zip(bought, idle_weeks, strict=True):
-        particles = model.skip(model.observe(particles, week), idle)
+def read_pantry(belief: Belief, lines: Purchases, today: int) -> Pantry:
+    kitchen, settings = belief.kitchen, belief.settings
+    count = len(kitchen.type_ids)
+    columns, typed = locate(kitchen.type_ids, lines.type_ids)
+    packs, amounts = lines.packs[typed], (lines.packs * lines.sizes)[typed]
+    pack = np.bincount(columns, amounts, count) / np.bincount(columns, packs, count)
+    incoming = np.bincount(columns, amounts * (lines.arrivals[typed] > today), count) / pack
+    packs_a_lot = kitchen.lots[-1] / pack
+    periods_a_week = WEEK / kitchen.periods[-1]
+    stock = belief.stock_on(today)
+
+    types = np.sort(largest(kitchen.frequency[-1], settings.max_types))
+    appetite = belief.appetite().mean(axis=0)
+    bundles = np.append(types, np.arange(count, len(appetite)))
+    bundles = bundles[largest(appetite[bundles], len(bundles))]
+    members = np.full((len(bundles), settings.bundle_size), UNTYPED)
+    for row, bundle in zip(members, kitchen.members[bundles], strict=True):
+        row[: bundle.sum()] = kitchen.type_ids[bundle]
     return Pantry(
-        probability=model.predict(particles).probability,
-        stock=particles.stock.mean(axis=0),
-        resources=resources,
-        appetite=model.appetite(particles).mean(axis=0),
+        day=today,
+        type_ids=kitchen.type_ids[types],
+        stock=np.maximum(0, stock.mean(axis=0) * packs_a_lot - incoming)[types],
+        incoming=incoming[types],
+        arrival=max(today, int(kitchen.days[-1])),
+        weekly_use=(belief.use().mean(axis=0) * periods_a_week * packs_a_lot)[types],
+        running_out=belief.chance_of_need(stock, periods_a_week)[types],
+        bundle_type_ids=members,
+        bundle_utilities=utility_shares(appetite[bundles]),
+        bundle_servings=appetite[bundles] * periods_a_week,
     )
-
-
-def household_bundles(shop: ShopModel, type_ids: Ints, bought: Floats) -> tuple[Floats, Floats]:
-    """R and the prior appetite: each type by itself, then the shop's bundles that apply.
-
-    One applies if the household has bought it whole and it shares no type with a commoner one.
-    Overlapping bundles would chain the filter's blocks into one.
-    """
-    members = list(np.eye(len(type_ids), dtype=bool))
-    demand = list(look_up(shop.type_ids, shop.type_demand, type_ids, 0))
-    taken = np.zeros(len(type_ids), bool)
-    for bundle, bundle_demand in zip(shop.bundle_type_ids, shop.bundle_demand, strict=True):
-        columns, found = locate(type_ids, bundle)
-        if found.all() and not taken[columns].any() and bought[:, columns].all(axis=1).any():
-            taken[columns] = True
-            members.append(np.isin(type_ids, bundle))
-            demand.append(bundle_demand)
-
-    # A serving is the usual purchase; the population's counts as one more of the household's.
-    shop_packs = look_up(shop.type_ids, shop.type_packs, type_ids, 1)
-    usual_packs = (bought.sum(axis=0) + shop_packs) / (np.count_nonzero(bought, axis=0) + 1)
-    resources = np.reshape(members, (len(members), len(type_ids))) * usual_packs
-    return resources, np.maximum(demand, LEAST_DEMAND)

@@ -8,14 +8,14 @@ Three things keep it from collapsing:
 - Blocking. Ingredients that share no bundle, even through others, are resampled apart.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtr, ndtri
 
-from recommender.arrays import Floats, Ints
-from recommender.household.process import live_week, perturb, plan, update_stock
+from recommender.arrays import Floats, Ints, Mask
+from recommender.household.process import live_week, perturb, plan, spoil, update_stock
 from recommender.household.settings import Settings
 
 TINY = 1e-9
@@ -25,81 +25,75 @@ TINY = 1e-9
 class Particles:
     """Equally weighted guesses at one household."""
 
-    stock: Floats  # (particles, ingredients)
+    stock: Floats  # (particles, ingredients): left at the end of the last week observed
+    eaten: Floats  # (particles, ingredients): during that week
     servings: Floats  # (particles, bundles): planned so far, older weeks counting for less
     weeks: float  # weeks observed, counted in the same way
 
+    @classmethod
+    def start(cls, resources: Floats | Mask, settings: Settings) -> "Particles":
+        """A household with an empty pantry, of which nothing is known yet."""
+        bundles, ingredients = resources.shape
+        stock = np.zeros((settings.particles, ingredients))
+        return cls(stock, stock.copy(), np.zeros((settings.particles, bundles)), weeks=0)
 
-@dataclass(frozen=True)
-class Demand:
-    """Pr(D | H) for the next week with an order; both (ingredients,)."""
+    def appetite(self, prior: Floats, settings: Settings) -> Floats:
+        """Each particle's servings a week, shrunk toward the prior. (particles, bundles)."""
+        return (settings.prior_weeks * prior + self.servings) / (settings.prior_weeks + self.weeks)
 
-    probability: Floats
-    expected_packs: Floats
+    def spread(self, settings: Settings) -> float:
+        """The household's own variety, plus our doubt of its appetite (a gamma posterior's)."""
+        return settings.variety + 1 / (settings.prior_weeks + self.weeks)
+
+
+def find_blocks(resources: Floats) -> Ints:
+    """A label for each ingredient, shared by those that a chain of bundles links."""
+    uses = resources > 0
+    return connected_components(uses.T @ uses)[1].astype(np.int64)
 
 
 class ParticleFilter:
     """`resources` is R, (bundles, ingredients); `prior` is a positive appetite, (bundles,)."""
 
     def __init__(
-        self, resources: Floats, prior: Floats, settings: Settings, rng: np.random.Generator
+        self,
+        resources: Floats,
+        blocks: Ints,
+        prior: Floats,
+        settings: Settings,
+        rng: np.random.Generator,
     ) -> None:
         self.resources, self.prior, self.settings, self.rng = resources, prior, settings, rng
-        self.uses = resources > 0
-        blocks, self.ingredient_block = connected_components(self.uses.T @ self.uses)
+        labels, self.ingredient_block = np.unique(blocks, return_inverse=True)
         self.bundle_block = self.ingredient_block[resources.argmax(axis=1)]
-        self.ingredients_to_blocks = np.eye(blocks)[self.ingredient_block]
-        self.bundles_to_blocks = np.eye(blocks)[self.bundle_block]
-
-    def start(self) -> Particles:
-        """A household with an empty pantry, of which nothing is known yet."""
-        bundles, ingredients = self.resources.shape
-        count = self.settings.particles
-        return Particles(np.zeros((count, ingredients)), np.zeros((count, bundles)), weeks=0)
-
-    def appetite(self, particles: Particles) -> Floats:
-        """Each particle's servings a week, shrunk toward the prior. (particles, bundles)."""
-        strength = self.settings.prior_weeks
-        return (strength * self.prior + particles.servings) / (strength + particles.weeks)
+        self.membership = np.eye(len(labels))
 
     def observe(self, particles: Particles, bought: Floats) -> Particles:
         """One week with an order: propose, weigh, resample. `bought` is (ingredients,)."""
+        before = spoil(particles.stock, self.settings, self.rng)
         servings, proposal_ratio = self._propose(particles, bought)
-        likelihood, need = explain(
-            bought, particles.stock, servings @ self.resources, self.settings, self.rng
-        )
+        planned = servings @ self.resources
+        likelihood, need = explain(bought, before, planned, self.settings, self.rng)
         log_weights = (
-            np.log(likelihood + self.settings.surprise) @ self.ingredients_to_blocks
-            + np.log(proposal_ratio) @ self.bundles_to_blocks
+            np.log(likelihood + self.settings.surprise) @ self.membership[self.ingredient_block]
+            + np.log(proposal_ratio) @ self.membership[self.bundle_block]
         )
         parents = resample(np.exp(log_weights - log_weights.max(axis=0)), self.rng)
-        stock = update_stock(particles.stock, bought, need)
-        servings += self.settings.memory * particles.servings
+        by_ingredient = parents[:, self.ingredient_block], np.arange(len(bought))
+        by_bundle = parents[:, self.bundle_block], np.arange(len(self.prior))
+        stock = update_stock(before, bought, need)
         return Particles(
-            stock=np.take_along_axis(stock, parents[:, self.ingredient_block], axis=0),
-            servings=np.take_along_axis(servings, parents[:, self.bundle_block], axis=0),
+            stock=stock[by_ingredient],
+            eaten=(before + bought - stock)[by_ingredient],
+            servings=(servings + self.settings.memory * particles.servings)[by_bundle],
             weeks=self.settings.memory * particles.weeks + 1,
         )
 
-    def skip(self, particles: Particles, weeks: int) -> Particles:
-        """Weeks with no order say nothing of taste, but the household eats from its stock."""
-        need = weeks * self.appetite(particles) @ self.resources
-        return replace(particles, stock=update_stock(particles.stock, np.zeros_like(need), need))
-
-    def predict(self, particles: Particles) -> Demand:
-        """Let every particle live the next week several times, and see what it buys."""
-        draws = (self.settings.forecast_draws, 1)
-        appetite = np.tile(self.appetite(particles), draws)
-        servings = plan(perturb(appetite, self._spread(particles), self.rng))
-        stock = np.tile(particles.stock, draws)
-        bought, _ = live_week(stock, servings, self.resources, self.settings, self.rng)
-        # Half a draw each way, so that sampling never makes a purchase certain or impossible.
-        probability = ((bought > 0).sum(axis=0) + 0.5) / (len(bought) + 1)
-        return Demand(probability, bought.mean(axis=0))
-
-    def _spread(self, particles: Particles) -> float:
-        """The household's own variety, plus our doubt of its appetite (a gamma posterior's)."""
-        return self.settings.variety + 1 / (self.settings.prior_weeks + particles.weeks)
+    def predict(self, particles: Particles) -> Floats:
+        """Pr(D | H): what each particle buys in the next week. (particles, ingredients)."""
+        appetite = particles.appetite(self.prior, self.settings)
+        servings = plan(perturb(appetite, particles.spread(self.settings), self.rng))
+        return live_week(particles.stock, servings, self.resources, self.settings, self.rng)[0]
 
     def _propose(self, particles: Particles, bought: Floats) -> tuple[Floats, Floats]:
         """Plans, and their density under the model over that here; both (particles, bundles).
@@ -107,9 +101,10 @@ class ParticleFilter:
         Few particles would plan a rare bundle unprompted. So where all of a bundle's ingredients
         were bought, half of them draw from the size-biased gamma: the gamma plus an exponential.
         """
-        mean, spread = self.appetite(particles), self._spread(particles)
+        mean = particles.appetite(self.prior, self.settings)
+        spread = particles.spread(self.settings)
         appetite = perturb(mean, spread, self.rng)
-        lean = 0.5 * ~self.uses[:, bought == 0].any(axis=1)
+        lean = 0.5 * (self.resources @ (bought == 0) == 0)
         leaning = self.rng.random(mean.shape) < lean
         appetite[leaning] += self.rng.exponential(spread, np.count_nonzero(leaning))
         return plan(appetite), 1 / (1 - lean + lean * appetite / mean)

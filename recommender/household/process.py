@@ -58,8 +58,17 @@ def perturb(appetite: Floats, variety: float, rng: np.random.Generator) -> Float
 
 
 def plan(appetite: Floats) -> Floats:
-    """The greedy plan for the (u, N) that an appetite stands for. (rows, bundles) -> the same."""
-    return greedy_plan(1 + appetite, np.rint(appetite.sum(axis=1)))
+    """The greedy plan for a week's appetite, without the loop. (rows, bundles) -> the same.
+
+    The planner takes servings in order of marginal utility. Here it stops where that falls to 1,
+    which is after about `sum(appetite)` servings.
+    """
+    return np.floor(1 / np.expm1(1 / (1 + appetite)))
+
+
+def least_appetite(servings: Floats) -> Floats:
+    """The appetite at which `plan` reaches this many servings, of one or more."""
+    return 1 / np.log1p(1 / servings) - 1
 
 
 def purchase(wanted: Floats, stock: Floats) -> Floats:
@@ -72,11 +81,16 @@ def update_stock(stock: Floats, bought: Floats, need: Floats) -> Floats:
     return np.maximum(0, stock + bought - np.maximum(0, need))
 
 
+def spoil(stock: Floats, settings: Settings, rng: np.random.Generator) -> Floats:
+    """Now and then a stock is lost: it goes off, is forgotten, or guests eat it."""
+    return stock * (rng.random(stock.shape) >= settings.spoilage)
+
+
 def live_week(
     stock: Floats, servings: Floats, resources: Floats, settings: Settings, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Shop for the planned servings and eat them: purchases and new stock, (rows, ingredients)."""
-    planned = servings @ resources
+    stock, planned = spoil(stock, settings, rng), servings @ resources
     need = planned * rng.normal(1, settings.need_noise, planned.shape)
     wanted = need + planned * rng.normal(0, settings.purchase_noise, planned.shape)
     bought = purchase(wanted, stock)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.arrays import Floats
-from recommender.household.process import live_week, perturb, plan
+from recommender.household.process import greedy_plan, live_week, perturb
 from recommender.household.settings import Settings
 
 TABLE_1_UTILITIES = np.array([0.3, 0.3, 0.7, 0.3, 0.7])
@@ -22,7 +22,8 @@ def simulate(
     resources: Floats, appetite: Floats, weeks: int, settings: Settings, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """Each week's purchases and closing stock, both (weeks, ingredients), from an empty pantry."""
-    servings = plan(perturb(np.tile(appetite, (weeks, 1)), settings.variety, rng))
+    appetites = perturb(np.tile(appetite, (weeks, 1)), settings.variety, rng)
+    servings = greedy_plan(1 + appetites, np.rint(appetites.sum(axis=1)))
     bought = np.zeros((weeks, resources.shape[1]))
     stock = np.zeros((weeks + 1, resources.shape[1]))
     for week in range(weeks):

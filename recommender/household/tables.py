@@ -1,7 +1,7 @@
 """Small helpers for arrays that are keyed by database id."""
 
 from dataclasses import dataclass, fields
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,18 +13,29 @@ Table: TypeAlias = "sparse.csr_array[np.float64]"
 
 @dataclass(frozen=True)
 class Stored:
-    """A dataclass of arrays and numbers that goes to and from `recommender.arrays.pack`."""
+    """A dataclass of arrays, numbers and its own kind, to and from `recommender.arrays.pack`."""
 
-    def to_arrays(self) -> Arrays:
-        return {name: np.asarray(value) for name, value in vars(self).items()}
+    def to_arrays(self, prefix: str = "") -> Arrays:
+        arrays: dict[str, Any] = {}
+        for name, value in vars(self).items():
+            if isinstance(value, Stored):
+                arrays |= value.to_arrays(f"{prefix}{name}.")
+            else:
+                arrays[prefix + name] = np.asarray(value)
+        return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        if set(arrays) != {field.name for field in fields(cls)}:
-            raise UnreadableArraysError(f"These arrays are not a {cls.__name__}.")
-        return cls(
-            **{name: array if array.ndim else array.item() for name, array in arrays.items()}
-        )
+    def from_arrays(cls, arrays: Arrays, prefix: str = "") -> Self:
+        values: dict[str, Any] = {}
+        for field in fields(cls):
+            name = prefix + field.name
+            if isinstance(field.type, type) and issubclass(field.type, Stored):
+                values[field.name] = field.type.from_arrays(arrays, f"{name}.")
+            elif name in arrays:
+                values[field.name] = arrays[name] if arrays[name].ndim else arrays[name].item()
+            else:
+                raise UnreadableArraysError(f"These arrays are not a {cls.__name__}.")
+        return cls(**values)
 
 
 def tabulate(rows: Ints, columns: Ints, values: Floats) -> tuple[Ints, Ints, Table]:
@@ -42,7 +53,7 @@ def locate(sorted_ids: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     return positions[found], found
 
 
-def look_up(sorted_ids: Ints, values: Floats, wanted: Ints, default: float) -> Floats:
+def look_up(sorted_ids: Ints, values: Floats | Ints, wanted: Ints, default: float) -> Floats:
     positions, found = locate(sorted_ids, wanted)
     result = np.full(len(wanted), default, dtype=np.float64)
     result[found] = values[positions]
@@ -51,4 +62,25 @@ def look_up(sorted_ids: Ints, values: Floats, wanted: Ints, default: float) -> F
 
 def largest(values: Floats, count: int) -> Ints:
     """The positions of the largest values, largest first; ties go to the earlier."""
-    return np.argsort(-values, kind="stable")[:count]
+    contenders = np.arange(len(values))
+    if 0 < count < len(values):  # far quicker than sorting a whole catalogue
+        contenders = contenders[values >= np.partition(values, -count)[-count]]
+    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+
+
+def grid(rows: Ints, columns: Ints, values: Floats | Mask, shape: tuple[int, int]) -> Floats:
+    """The sum of the values at each pair of positions."""
+    sums = np.bincount(rows * shape[1] + columns, values, shape[0] * shape[1])
+    return sums.astype(np.float64).reshape(shape)
+
+
+def running_sum(table: Floats | Mask, memory: float) -> Floats:
+    """Row t is the sum of the rows before t, older ones counting less. It has one row more."""
+    sums = np.zeros((len(table) + 1, *table.shape[1:]))
+    for row, values in enumerate(table):
+        sums[row + 1] = memory * sums[row] + values
+    return sums
+
+
+def scale_odds(probabilities: Floats, factors: Floats) -> Floats:
+    return probabilities * factors / (1 + probabilities * (factors - 1))

@@ -89,7 +89,7 @@ def offers_beside_cart(advisor: Advisor, listed: Sequence[Match] = ()) -> list[S
 
 def _reason(advisor: Advisor, offer: Offer, entries: dict[int, str]) -> str:
     if offer.source is None:
-        bought = advisor.fit and advisor.catalogue.ids[offer.product] in advisor.fit.product_ids
+        bought = advisor.fit and advisor.fit.has_bought(advisor.catalogue.ids[offer.product])
         return _("You have bought this before") if bought else ""
     source = advisor.catalogue.type_name(offer.source)
     if offer.reason is Reason.EXPANDED:

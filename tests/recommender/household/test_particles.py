@@ -3,9 +3,23 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from recommender.household import Settings
-from recommender.household.particles import ParticleFilter, Particles, explain, resample
+from recommender.household.particles import (
+    ParticleFilter,
+    Particles,
+    explain,
+    find_blocks,
+    resample,
+)
 from recommender.household.process import appetite_for, utility_shares
 from recommender.household.simulation import TABLE_1_RESOURCES, TABLE_1_UTILITIES, simulate
+
+
+def make_filter(resources, prior, settings, rng):
+    return ParticleFilter(resources, find_blocks(resources), prior, settings, rng)
+
+
+def start(model):
+    return Particles.start(model.resources, model.settings)
 
 
 @pytest.fixture
@@ -42,23 +56,14 @@ def test_each_block_is_resampled_by_its_own_weights(rng):
 
 
 def test_bread_joins_the_sandwiches_in_one_block_and_breakfast_is_another(rng):
-    model = ParticleFilter(TABLE_1_RESOURCES, np.ones(5), Settings(), rng)
+    model = make_filter(TABLE_1_RESOURCES, np.ones(5), Settings(), rng)
     assert_array_equal(model.ingredient_block, [0, 0, 0, 0, 0, 1, 1])
     assert_array_equal(model.bundle_block, [0, 0, 0, 0, 1])
 
 
-def test_weeks_with_no_order_use_up_stock_and_leave_tastes_alone(rng):
-    model = ParticleFilter(np.array([[0.5, 2.0]]), np.ones(1), Settings(prior_weeks=1), rng)
-    before = Particles(stock=np.array([[5.0, 5.0]]), servings=np.array([[7.0]]), weeks=3)
-    after = model.skip(before, weeks=2)
-    # The appetite is (1 + 7) / (1 + 3) = 2 servings a week.
-    assert_allclose(after.stock, [[5 - 2 * 2 * 0.5, 0]])
-    assert_allclose(model.appetite(after), [[2]])
-
-
 def test_a_purchase_that_no_particle_explains_goes_into_stock(rng):
-    model = ParticleFilter(np.eye(1), np.ones(1), Settings(), rng)
-    assert model.observe(model.start(), np.array([500.0])).stock.min() > 400
+    model = make_filter(np.eye(1), np.ones(1), Settings(), rng)
+    assert model.observe(start(model), np.array([500.0])).stock.min() > 400
 
 
 @pytest.mark.parametrize(("variety", "noise"), [(0, 0.02), (0, 0.05), (0.3, 0.05)])
@@ -68,31 +73,32 @@ def test_on_table_1_the_filter_recovers_the_utilities_and_beats_the_averager(var
         need_noise=noise,
         purchase_noise=0,
         particles=500,
-        forecast_draws=1,
+        spoilage=0,
+        prior_weeks=1,
         memory=0.98,
     )
     bought, _ = simulate(TABLE_1_RESOURCES, appetite_for(TABLE_1_UTILITIES, 14), 200, settings, rng)
-    model = ParticleFilter(TABLE_1_RESOURCES, np.full(5, 2.0), settings, rng)
-    particles = model.start()
+    model = make_filter(TABLE_1_RESOURCES, np.full(5, 2.0), settings, rng)
+    particles = start(model)
     errors, averager_errors = [], []
     for week, purchase in enumerate(bought):
         if week >= 100:
-            errors.append(np.linalg.norm(model.predict(particles).expected_packs - purchase))
+            errors.append(np.linalg.norm(model.predict(particles).mean(axis=0) - purchase))
             averager_errors.append(np.linalg.norm(bought[:week].mean(axis=0) - purchase))
         particles = model.observe(particles, purchase)
 
-    appetite = model.appetite(particles).mean(axis=0)
+    appetite = particles.appetite(model.prior, settings).mean(axis=0)
     assert_allclose(utility_shares(appetite), TABLE_1_UTILITIES / 2.3, atol=0.05)
     assert appetite.sum() == pytest.approx(14, abs=1)
     assert np.mean(errors) < np.mean(averager_errors)
 
 
 def test_a_hundred_ingredients_do_not_collapse_the_filter(rng):
-    settings = Settings(memory=1)
+    settings = Settings(memory=1, particles=96)
     resources, appetite = np.eye(100), np.linspace(0.1, 2, 100)
     bought, _ = simulate(resources, appetite, 60, settings, rng)
-    model = ParticleFilter(resources, np.ones(100), settings, rng)
-    particles = model.start()
+    model = make_filter(resources, np.ones(100), settings, rng)
+    particles = start(model)
     for purchase in bought:
         particles = model.observe(particles, purchase)
-    assert np.abs(model.appetite(particles).mean(axis=0) - appetite).mean() < 0.12
+    assert np.abs(particles.appetite(model.prior, settings).mean(axis=0) - appetite).mean() < 0.12

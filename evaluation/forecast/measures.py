@@ -1,0 +1,47 @@
+"""Measures of one forecast against the order that followed."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from evaluation.report import Scores
+from evaluation.trial import Trial
+from recommender.arrays import Floats, Ints, Mask
+from recommender.household.tables import largest
+
+BINS = 10
+LEAST_CHANCE = 1e-4
+
+
+def recall(ranked: Ints, bought: Ints) -> float:
+    return float(np.isin(ranked, bought).sum() / len(bought))
+
+
+def ndcg(ranked: Ints, bought: Ints) -> float:
+    gains = 1 / np.log2(np.arange(len(ranked)) + 2)
+    return float(gains @ np.isin(ranked, bought) / gains[: len(bought)].sum())
+
+
+def log_loss(chances: Floats, bought: Mask) -> float:
+    return float(-np.log(np.maximum(LEAST_CHANCE, np.where(bought, chances, 1 - chances))).mean())
+
+
+def calibration_error(chances: Floats, bought: Mask) -> float:
+    """The expected gap between forecast and outcome, over bins of equal width."""
+    bins = np.minimum(chances * BINS, BINS - 1).astype(np.int64)
+    return float(np.abs(np.bincount(bins, chances - bought)).sum() / len(chances))
+
+
+def score(trial: Trial, forecasts: Iterable[Floats]) -> Scores:
+    """`forecasts` has, for each case, the chance of every row of the catalogue."""
+    rows, chances, outcomes = [], [], []
+    for case, forecast in zip(trial.cases, forecasts, strict=True):
+        ranked, hidden = largest(forecast, 20), case.hidden_rows
+        known = np.unique(trial.rows(case.past.product_ids))
+        chances.append(forecast[known])
+        outcomes.append(np.isin(known, hidden))
+        ranking = recall(ranked[:10], hidden), recall(ranked, hidden), ndcg(ranked[:10], hidden)
+        rows.append((*ranking, log_loss(chances[-1], outcomes[-1])))
+    names = "recall_at_10", "recall_at_20", "ndcg_at_10", "log_loss"
+    error = calibration_error(np.concatenate(chances), np.concatenate(outcomes))
+    return dict(zip(names, np.array(rows).T, strict=True)) | {"calibration_error": error}

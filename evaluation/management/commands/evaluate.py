@@ -1,0 +1,44 @@
+import json
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from evaluation import forecast
+from evaluation.report import Report
+from evaluation.trial import TooLittleHistoryError, Trial, last_week_with_orders
+from recommender.history import load_purchases
+from recommender.knowledge import SETTINGS
+from recommender.type_assignment import typed
+from shop.catalogue.snapshot import current_catalogue
+
+SUBJECTS: dict[str, Callable[[Trial], Report]] = {
+    "forecast": forecast.evaluate,
+}
+
+
+class Command(BaseCommand):
+    help = "Measure the models against their rivals on this shop's own orders. Changes nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("subject", choices=SUBJECTS)
+        parser.add_argument(
+            "--cutoff",
+            type=date.fromisoformat,
+            metavar="DATE",
+            help="fit on what came before this day (default: the last week with orders)",
+        )
+        parser.add_argument("--json", action="store_true", help="print {method: {measure: number}}")
+
+    def handle(self, *args: Any, subject: str, cutoff: date | None, **options: Any) -> None:
+        catalogue = typed(current_catalogue())
+        purchases = load_purchases(catalogue)
+        try:
+            cutoff = cutoff or last_week_with_orders(purchases)
+            trial = Trial(catalogue.listings, purchases, cutoff, SETTINGS)
+            self.stderr.write(f"Scoring {len(trial.cases):,} households from {cutoff} on.", str)
+            report = SUBJECTS[subject](trial)
+        except TooLittleHistoryError as error:
+            raise CommandError(error) from error
+        self.stdout.write(json.dumps(report.means()) if options["json"] else report.text())

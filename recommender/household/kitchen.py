@@ -1,0 +1,104 @@
+"""One real household in the filter's terms: types are its ingredients, and lots its unit.
+
+A lot is the household's usual purchase of a type. Everything in row w is known by the end of
+week w, so a pass along the history never looks ahead.
+"""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Mask
+from recommender.household.population import Population
+from recommender.household.purchases import UNTYPED, Corrections, Purchases, week_of
+from recommender.household.settings import Settings
+from recommender.household.tables import grid, locate, look_up, running_sum
+
+LEAST_DEMAND = 0.01  # for a type that the shop has hardly sold, or not yet
+WEEK = 7
+
+
+@dataclass(frozen=True)
+class Kitchen:
+    """Its weeks are those with a delivery. Its bundles are each type alone, then the meals."""
+
+    type_ids: Ints  # (types,), sorted
+    days: Ints  # (weeks,): of the week's last delivery
+    periods: Floats  # (weeks,): the days that the household usually shops for
+    amounts: Floats  # (weeks, types), in the type's usual packs
+    promoted: Mask  # (weeks, types)
+    lots: Floats  # (weeks + 1, types): the size of a lot before each week, and after the last
+    frequency: Floats  # (weeks, types): the share of weeks that held the type, shrunk
+    meal_ids: Ints  # (meals,): the first type of each
+    meal_weeks: Ints  # (meals,): when it was first bought whole
+    members: Mask  # (bundles, types)
+    prior: Floats  # (bundles,): the population's appetite
+    corrections: Corrections
+
+    def known(self, week: int) -> Mask:
+        """The types bought by the end of this week."""
+        return np.asarray(self.amounts[: week + 1].any(axis=0))
+
+    def fingerprint(self, weeks: int) -> Ints:
+        """Of all that the filter reads of the household in its first weeks."""
+        rows, columns = np.nonzero(self.amounts[:weeks])
+        meals, members = np.nonzero(self.members[len(self.type_ids) :][self.meal_weeks < weeks])
+        corrections = self.corrections.until(self.days[:weeks].max(initial=0))
+        read = (
+            *(self.days[rows], self.type_ids[columns], meals, self.type_ids[members]),
+            *(self.amounts[rows, columns], self.promoted[rows, columns]),
+            *(corrections.days, corrections.type_ids),
+        )
+        return np.frombuffer(hashlib.sha256(np.concatenate(read).tobytes()).digest(), np.int64)
+
+
+def read_kitchen(
+    population: Population, lines: Purchases, corrections: Corrections, settings: Settings
+) -> Kitchen:
+    types = population.types
+    weeks, rows = np.unique(week_of(lines.arrivals), return_inverse=True)
+    days = np.zeros(len(weeks), np.int64)
+    np.maximum.at(days, rows, lines.arrivals)
+    rows, lines = rows[lines.type_ids != UNTYPED], lines[lines.type_ids != UNTYPED]
+    type_ids, columns = np.unique(lines.type_ids, return_inverse=True)
+    shape = len(weeks), len(type_ids)
+    amounts = grid(rows, columns, lines.packs * lines.sizes, shape)
+    promoted = grid(rows, columns, population.sales.promoted(lines, settings), shape) > 0
+    held = amounts > 0
+
+    # A geometric mean, in which the population's lot counts as one purchase.
+    weights = held * np.where(promoted, settings.promoted_weight, 1)
+    logs = running_sum(weights * np.log(np.where(held, amounts, 1)), 1)
+    logs += np.log(look_up(types.ids, types.lots, type_ids, 1))
+
+    demand = np.maximum(look_up(types.ids, types.demand, type_ids, 0), LEAST_DEMAND)
+    evidence = settings.prior_weeks + running_sum(np.ones((len(weeks), 1)), settings.memory)[1:]
+    frequency = (settings.prior_weeks * demand + running_sum(held, settings.memory)[1:]) / evidence
+
+    meals = (types.bundle_ids[:, :, None] == type_ids).any(axis=1)
+    whole = held.astype(np.float64) @ meals.T == (types.bundle_ids != UNTYPED).sum(axis=1)
+    cooked = np.flatnonzero(whole.any(axis=0))
+    cooked = cooked[np.argsort(types.bundle_ids[cooked, 0])]
+    known = locate(type_ids, corrections.type_ids)[1]
+    return Kitchen(
+        type_ids=type_ids,
+        days=days,
+        periods=usual_periods(days, settings),
+        amounts=amounts,
+        promoted=promoted,
+        lots=np.exp(logs / (1 + running_sum(weights, 1))),
+        frequency=frequency,
+        meal_ids=types.bundle_ids[cooked, 0],
+        meal_weeks=(whole[:, cooked].cumsum(axis=0) == 0).sum(axis=0),
+        members=np.vstack([np.eye(len(type_ids), dtype=bool), meals[cooked]]),
+        prior=np.concatenate([demand, types.bundle_demand[cooked]]) / settings.serving,
+        corrections=Corrections(corrections.type_ids[known], corrections.days[known]),
+    )
+
+
+def usual_periods(days: Ints, settings: Settings) -> Floats:
+    """The paper's "week" for this household: its mean gap so far, from a week to five."""
+    gaps = np.clip(np.diff(days, prepend=days[:1] - WEEK), WEEK, 5 * WEEK).astype(np.float64)
+    memory = settings.habit_memory
+    return running_sum(gaps, memory)[1:] / running_sum(np.ones(len(gaps)), memory)[1:]

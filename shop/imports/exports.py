@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from shop.catalogue.models import PATH_SEPARATOR, Product
 from shop.core.current import current_shop, open_shop
+from shop.core.formulas import escape
 from shop.imports import orders, product_columns, promotions
 from shop.imports.allergens import declaration_cell
 from shop.imports.directory import Categories, attribute_names
-from shop.imports.formulas import escape
 from shop.imports.numbers import number_cell
 from shop.imports.reader import ATTRIBUTE
 from shop.orders.models import OrderLine, Status

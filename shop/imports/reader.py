@@ -14,7 +14,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from shop.imports.formulas import unescape
+from shop.core.formulas import unescape
 from shop.imports.problems import FileError, Problems
 from shop.imports.table import Table
 

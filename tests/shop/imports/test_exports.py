@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shop.catalogue.models import Category, Product
+from shop.core.formulas import escape, unescape
 from shop.core.models import Revision
-from shop.imports.formulas import escape, unescape
 from shop.orders.models import Order, Status
 from tests import factories
 

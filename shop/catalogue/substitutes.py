@@ -1,16 +1,20 @@
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from heapq import nlargest
 from itertools import chain
 
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 from shop.catalogue.display import unit_price
+from shop.catalogue.listing import Listing
 from shop.catalogue.models import Product
 from shop.catalogue.snapshot import current_catalogue
 
 # Only the closest names are read from the database, however large the category.
 SHORTLIST = 20
 ALIKE = 70
+# Enough for a neighbour on the shelf, where staff look at it before it goes in the box.
+AKIN = 50
 
 
 def suggest_substitutes(
@@ -41,6 +45,34 @@ def suggest_substitutes(
     return found
 
 
+def likeliest_substitutes(
+    product: Product, habits: Mapping[int, int], fits: Callable[[Product], bool]
+) -> list[Product]:
+    """Those of its type, or alike in its category, that can be had and that fit.
+
+    `habits` counts a household's orders of each product id. Its usual ones come first.
+    """
+    catalogue = current_catalogue()
+    listing = catalogue.listings[catalogue.rows[product.pk]]
+    ranks = {}
+    for other in catalogue.listings:
+        same_type = bool(listing.type_id) and other.type_id == listing.type_id
+        same_shelf = bool(listing.category_id) and other.category_id == listing.category_id
+        if other.on_sale and other.id != product.pk and (same_type or same_shelf):
+            likeness = fuzz.token_sort_ratio(
+                _wording(listing), _wording(other), processor=utils.default_process
+            )
+            if same_type or likeness >= AKIN:
+                ranks[other.id] = habits.get(other.id, 0), same_type, likeness
+    shortlist = nlargest(SHORTLIST, ranks, key=ranks.__getitem__)
+    candidates = map(Product.objects.for_pricing().in_bulk(shortlist).__getitem__, shortlist)
+    return [other for other in candidates if other.available and fits(other)]
+
+
+def _wording(listing: Listing) -> str:
+    return f"{listing.name} {listing.size}"
+
+
 def _shortlists(products: Collection[Product], excluded: set[int]) -> dict[Product, list[int]]:
     catalogue = current_catalogue()
     shortlists = {}
@@ -49,8 +81,8 @@ def _shortlists(products: Collection[Product], excluded: set[int]) -> dict[Produ
         rows = np.flatnonzero((catalogue.type_ids == listing.type_id) & catalogue.on_sale)
         others = (catalogue.listings[row] for row in rows)
         closest = process.extract(
-            f"{listing.name} {listing.size}",
-            {each.id: f"{each.name} {each.size}" for each in others if each.id not in excluded},
+            _wording(listing),
+            {each.id: _wording(each) for each in others if each.id not in excluded},
             scorer=fuzz.token_sort_ratio,
             processor=utils.default_process,
             limit=SHORTLIST,

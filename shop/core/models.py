@@ -126,6 +126,11 @@ class Shop(models.Model):
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
 
+    def days(self, first: date, last: date) -> tuple[datetime, datetime]:
+        """Their first and last moments, for a `range` lookup."""
+        start, end = datetime.min.time(), datetime.max.time()
+        return datetime.combine(first, start, self.zone), datetime.combine(last, end, self.zone)
+
     def revision(self, subject: str) -> int:
         """The subject's revision when this row was read; 0 if it has never changed."""
         number: int = dict(getattr(self, "revisions", ())).get(subject, 0)

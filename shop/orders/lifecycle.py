@@ -71,7 +71,7 @@ def unwind(order: Order) -> None:
             reserved[item.product_id] -= item.ordered
         for supply in item.supplies:
             picked[supply.product_id] += min(supply.quantity, supply.off_hand)
-    lock_products({**reserved, **picked})
+    lock_products({*reserved, *picked})
     reserve(reserved)
     restock(picked)
     exchange_uses(order.household_id, order.promotion_ids(), set())

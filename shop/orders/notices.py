@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db.models import prefetch_related_objects
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from shop.accounts.models import User
 from shop.core.current import open_shop
@@ -18,13 +19,16 @@ SUBJECTS = {
 
 
 def notify(order: Order, event: Literal["placed", "amended", "cancelled"]) -> None:
-    """Mail everyone in the household."""
     prefetch_related_objects([order], "lines", "discounts")
+    mail_about(order, SUBJECTS[event], "orders/notice.txt", event=event)
+
+
+def mail_about(order: Order, subject: StrOrPromise, template: str, **context: object) -> None:
+    """Mail everyone in the household. The subject can name the `shop` and the order's `number`."""
     with open_shop() as shop:
         link = settings.SITE_URL + order.get_absolute_url()
-        context = {"shop": shop, "order": order, "event": event, "link": link}
-        body = render_to_string("orders/notice.txt", context)
-    subject = SUBJECTS[event] % {"shop": shop.name, "number": order.number}
+        body = render_to_string(template, {"shop": shop, "order": order, "link": link, **context})
+    subject = str(subject) % {"shop": shop.name, "number": order.number}
     members = User.objects.filter(household=order.household_id, is_active=True)
     for email in members.values_list("email", flat=True):
         queue_mail(email, subject, body)

@@ -1,6 +1,6 @@
 """The steps that placing and amending an order share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -29,7 +29,7 @@ class Wording:
         return cls(product.title, product.size, product.sold_by)
 
 
-def lock_products(ids: Mapping[int, int]) -> dict[int, Product]:
+def lock_products(ids: Iterable[int]) -> dict[int, Product]:
     return {each.pk: each for each in lock(Product.objects.for_pricing().filter(pk__in=ids))}
 
 

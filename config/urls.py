@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("shop.orders.urls")),
     path("", include("recommender.search.urls")),
     path("", include("recommender.offers.urls")),
+    path("", include("recommender.week.urls")),
     path("", include("navigation.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

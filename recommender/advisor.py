@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from recommender.arrays import Floats
-from recommender.household import HouseholdFit
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from recommender.household import HouseholdFit, Occasion
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StoredHouseholdFit
+from recommender.offers.coverage import coverage
 from shop.cart.visit import Visit
 from shop.storefront.tiles import Tile, load_tiles
 
@@ -38,6 +41,23 @@ class Advisor:
     def demand(self) -> Floats:
         """The chance that each row is the next product wanted; for a stranger, the population's."""
         return self.knowledge.demand(self.fit)
+
+    @cached_property
+    def cart_rows(self) -> Ints:
+        return self.rows(self.visit.contents.by_id)
+
+    @cached_property
+    def occasion(self) -> Occasion:
+        """What the cart, and today's promotions, say about this order."""
+        till = self.visit.till
+        covered, now = coverage(self.catalogue, till.book), till.now.timestamp()
+        promoted = covered.rows[(covered.starts <= now) & (now < covered.ends)]
+        return self.knowledge.occasion(self.cart_rows, promoted)
+
+    def rows(self, product_ids: Iterable[int]) -> Ints:
+        """Leaves out any product that is newer than this request's catalogue."""
+        rows = self.catalogue.rows
+        return np.array([rows[pk] for pk in product_ids if pk in rows], np.int64)
 
     def tiles(self, rows: Iterable[int]) -> list[Tile]:
         return list(load_tiles(self.visit, self.catalogue.ids[list(rows)]).values())

@@ -24,6 +24,7 @@ _MENU = [
         [
             _entry(_("Orders"), "receipt_long", "orders", "order"),
             _entry(_("Promotions"), "sell", "promotions", "promotion"),
+            _entry(_("Next week's demand"), "trending_up", "week", "expectedsale"),
         ],
     ),
     (

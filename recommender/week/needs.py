@@ -1,16 +1,27 @@
-"""The forecast, as products that can be bought now."""
+"""The forecast, as products that can be suggested now."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from recommender.advisor import Advisor
-from recommender.arrays import Floats
-from recommender.household.tables import largest
+from recommender.arrays import Floats, Ints
+from recommender.household import HouseholdFit
+from recommender.household.tables import largest, look_up
+from recommender.week import reasons
+from recommender.week.feedback import recently_corrected
+from shop.cart.visit import Visit
 from shop.storefront.tiles import Tile, load_tiles
 
 MAX_LENGTH = 40
+MAX_LOW = 8
+MAX_FORGOTTEN = 4
 POPULAR = 12
+# Some of the likeliest may be sold out.
+SPARE = 8
+LIKELY_TO_RUN_OUT = 0.5
 
 
 @dataclass(frozen=True)
@@ -19,27 +30,130 @@ class Need:
     probability: float
 
 
-def your_week(advisor: Advisor) -> list[Need]:
-    """What the household will probably order next, likeliest first."""
-    fit = advisor.fit
-    if fit is None:
-        return []
-    tiles = load_tiles(advisor.visit, fit.product_ids[: best_length(fit.probabilities)])
-    needs = []
-    for pk, probability, packs in zip(
-        fit.product_ids, fit.probabilities, fit.quantities, strict=True
-    ):
-        if (tile := tiles.get(pk)) and advisor.visit.may_suggest(tile.product):
-            tile.suggested = min(int(packs) * tile.product.step, tile.product.available)
-            needs.append(Need(tile, float(probability)))
-    return needs
-
-
-def best_length(probabilities: Floats) -> int:
+def best_length(probabilities: Floats, basket_size: float) -> int:
     """How many of these, likeliest first, give the best F1 by expected hits and basket size."""
     hits = np.cumsum(probabilities[:MAX_LENGTH])
-    f1 = 2 * hits / (np.arange(1, len(hits) + 1) + probabilities.sum())
+    f1 = 2 * hits / (np.arange(1, len(hits) + 1) + basket_size)
     return int(f1.argmax()) + 1 if len(f1) else 0
+
+
+@dataclass(frozen=True)
+class Week:
+    """An *entry* is a position in the fit's arrays."""
+
+    advisor: Advisor
+    fit: HouseholdFit
+
+    @cached_property
+    def needs(self) -> list[Need]:
+        """What the household will probably order next, likeliest first."""
+        entries = [entry for entry in self._likeliest if entry in self._tiles]
+        length = best_length(self._probabilities[entries], self._basket_size)
+        return [self._need(entry) for entry in entries[:length]]
+
+    @cached_property
+    def running_low(self) -> list[Need]:
+        """By the filter's stock alone: the household's usual product of each such type."""
+        found: dict[int, Need] = {}
+        for entry in filter(self._tiles.__contains__, self._low):
+            tile = replace(self._tiles[entry], reason=reasons.low(self.fit, entry, self._today))
+            need = Need(tile, float(self._running_out[entry]))
+            found.setdefault(self.fit.product_type_ids[entry], need)
+        return list(found.values())
+
+    @property
+    def also_low(self) -> list[Need]:
+        """Running low, and of a type that the week does not list already."""
+        listed = self._types(need.tile.product.pk for need in self.needs)
+        return self._of_other_types(self.running_low, listed)[:MAX_LOW]
+
+    @property
+    def forgotten(self) -> list[Need]:
+        """Likely, and with nothing of its type in the cart."""
+        in_cart = self._types(self.advisor.visit.contents.by_id)
+        own = [need for need in self.needs if self.fit.has_bought(need.tile.product.pk)]
+        return self._of_other_types(own + self.running_low, in_cart)[:MAX_FORGOTTEN]
+
+    @property
+    def _today(self) -> int:
+        visit = self.advisor.visit
+        return visit.till.shop.day_of(visit.now).toordinal()
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        return self.advisor.occasion.probabilities(self.fit)
+
+    @property
+    def _basket_size(self) -> float:
+        return float(self._probabilities.sum() + self.fit.novelty)
+
+    @cached_property
+    def _wanted(self) -> Ints:
+        """A correction counts here at once, before the worker has read it."""
+        household, fit = self.advisor.visit.household, self.fit
+        assert household is not None
+        corrected = recently_corrected(household, self._today)
+        stocked = np.isin(fit.product_type_ids, list(self._types(corrected)))
+        return np.flatnonzero(~stocked & ~np.isin(fit.product_ids, household.unwanted + corrected))
+
+    @cached_property
+    def _likeliest(self) -> list[int]:
+        order = self._wanted[largest(self._probabilities[self._wanted], MAX_LENGTH + SPARE)]
+        length = best_length(self._probabilities[order], self._basket_size)
+        return [int(entry) for entry in order[: length + SPARE]]
+
+    @cached_property
+    def _running_out(self) -> Floats:
+        pantry = self.fit.pantry
+        return look_up(pantry.type_ids, pantry.running_out, self.fit.product_type_ids, 0)
+
+    @cached_property
+    def _low(self) -> list[int]:
+        """Emptiest type first. Something bought once has no rate of use to speak of."""
+        entries = self._wanted[self.fit.times_bought[self._wanted] > 1]
+        entries = entries[self._running_out[entries] >= LIKELY_TO_RUN_OUT]
+        return [int(entry) for entry in entries[largest(self._running_out[entries], MAX_LENGTH)]]
+
+    @cached_property
+    def _tiles(self) -> dict[int, Tile]:
+        """By entry, in one query."""
+        visit, fit = self.advisor.visit, self.fit
+        entries = {int(fit.product_ids[entry]): entry for entry in self._likeliest + self._low}
+        tiles = {}
+        for pk, tile in load_tiles(visit, entries).items():
+            if visit.may_suggest(product := tile.product):
+                packs = int(fit.quantities[entries[pk]])
+                tile.suggested = min(packs * product.step, product.available)
+                tiles[entries[pk]] = tile
+        return tiles
+
+    def _need(self, entry: int) -> Need:
+        tile = replace(self._tiles[entry], reason=reasons.habit(self.fit, entry, self._today))
+        return Need(tile, float(self._probabilities[entry]))
+
+    def _types(self, product_ids: Iterable[int]) -> set[int]:
+        return set(self.advisor.catalogue.type_ids[self.advisor.rows(product_ids)].tolist()) - {0}
+
+    def _of_other_types(self, needs: list[Need], seen: set[int]) -> list[Need]:
+        kept = []
+        in_cart = self.advisor.visit.contents.by_id
+        for need in needs:
+            own = self._types([need.tile.product.pk])
+            if not own & seen and (own or need.tile.product.pk not in in_cart):
+                kept.append(need)
+                seen = seen | own
+        return kept
+
+
+def week_of(visit: Visit) -> Week | None:
+    """None until the household has a fit. Use it through `visit.part`."""
+    advisor = visit.part(Advisor)
+    return Week(advisor, advisor.fit) if advisor.fit else None
+
+
+def your_week(advisor: Advisor) -> list[Need]:
+    week = advisor.visit.part(week_of)
+    return week.needs if week else []
 
 
 def popular(advisor: Advisor) -> list[Tile]:
@@ -47,6 +161,9 @@ def popular(advisor: Advisor) -> list[Tile]:
     rows = largest(advisor.demand * advisor.catalogue.on_sale, 10 * POPULAR)
     _, firsts = np.unique(advisor.catalogue.type_ids[rows], return_index=True)
     varied = rows[np.sort(firsts)] if len(firsts) >= POPULAR else rows
+    tiles = advisor.tiles(varied[: POPULAR + SPARE])
     return [
-        tile for tile in advisor.tiles(varied[:POPULAR]) if advisor.visit.may_suggest(tile.product)
-    ]
+        tile
+        for tile in tiles
+        if advisor.visit.may_suggest(tile.product) and not tile.product.min_age
+    ][:POPULAR]

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 
 from recommender.advisor import Advisor
-from recommender.week import needs
+from recommender.week.needs import popular, week_of
 from shop.cart.visit import Visit
 
 register = template.Library()
@@ -11,12 +11,19 @@ register = template.Library()
 
 @register.inclusion_tag("week/week.html")
 def your_week(visit: Visit) -> dict[str, Any]:
-    advisor = visit.part(Advisor)
-    tiles = [need.tile for need in needs.your_week(advisor)]
+    advisor, week = visit.part(Advisor), visit.part(week_of)
+    tiles = [need.tile for need in week.needs] if week else []
     return {
         "visit": visit,
         "personal": bool(tiles),
-        "tiles": tiles or needs.popular(advisor),
+        "tiles": tiles or popular(advisor),
+        "low": [need.tile for need in week.also_low] if week else [],
         "catching_up": advisor.is_catching_up,
         "has_history": advisor.knowledge.co_purchases.orders > 0,
     }
+
+
+@register.inclusion_tag("week/forgotten.html")
+def forgotten_something(visit: Visit) -> dict[str, Any]:
+    week = visit.part(week_of) if visit.contents.by_id else None
+    return {"visit": visit, "tiles": [need.tile for need in week.forgotten] if week else []}

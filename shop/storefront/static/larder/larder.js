@@ -48,7 +48,9 @@ for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) 
     notices.replaceChildren(notice);
   });
 }
-notices.addEventListener("click", () => notices.replaceChildren());
+notices.addEventListener("click", ({ target }) => {
+  if (!target.closest("button")) notices.replaceChildren();
+});
 
 // On a phone the cart is a sheet; without a script its handle leads to the cart's page.
 const handle = document.querySelector(".sheet-handle");

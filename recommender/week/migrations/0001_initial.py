@@ -1,0 +1,25 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("catalogue", "0004_product_recalled"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ExpectedSale",
+            fields=[],
+            options={
+                "verbose_name": "next week's demand",
+                "verbose_name_plural": "next week's demand",
+                "proxy": True,
+                "default_permissions": ["view"],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("catalogue.product",),
+        ),
+    ]

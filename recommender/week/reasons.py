@@ -1,0 +1,48 @@
+"""Why something is suggested. Each reason states only what the household's orders show."""
+
+from datetime import date
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from recommender.household import HouseholdFit
+
+# Two purchases make a gap, but not yet a habit.
+HABIT = 3
+DAYS_A_MONTH = 30
+
+
+def habit(fit: HouseholdFit, entry: int, today: int) -> str:
+    times = int(fit.times_bought[entry])
+    if not times:
+        return _("Popular with other households")
+    words = {"day": _day(int(fit.last_days[entry]), today), "times": times}
+    if times >= HABIT and fit.usual_gaps[entry]:
+        words["often"] = how_often(float(fit.usual_gaps[entry]))
+        return _("You buy this about %(often)s; last on %(day)s") % words
+    if times == 1:
+        return _("You bought this on %(day)s") % words
+    return _("Bought %(times)d times; last on %(day)s") % words
+
+
+def low(fit: HouseholdFit, entry: int, today: int) -> str:
+    """The stock is shared by the whole type, and so is the last purchase."""
+    of_type = fit.product_type_ids == fit.product_type_ids[entry]
+    return _("Last stocked up on %s") % _day(int(fit.last_days[of_type].max()), today)
+
+
+def how_often(days: float) -> str:
+    if days < 5.5:
+        count = max(1, round(days))
+        return ngettext("every day", "every %(count)d days", count) % {"count": count}
+    if days < 2 * DAYS_A_MONTH:
+        count = round(days / 7)
+        return ngettext("every week", "every %(count)d weeks", count) % {"count": count}
+    return _("every %d months") % round(days / DAYS_A_MONTH)
+
+
+def _day(ordinal: int, today: int) -> str:
+    recent = today - ordinal < 300
+    text = date_format(date.fromordinal(ordinal), "j F" if recent else "j F Y")
+    return text.replace(" ", "\N{NO-BREAK SPACE}", 1)

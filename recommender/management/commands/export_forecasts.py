@@ -7,7 +7,7 @@ from recommender.household.tables import largest
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StoredHouseholdFit
 from shop.catalogue.models import Product, SoldBy
-from shop.imports.formulas import escape
+from shop.core.formulas import escape
 
 
 class Command(BaseCommand):

@@ -10,10 +10,13 @@ from recommender.search import api as search
 from recommender.week import api as week
 from shop.accounts import api as accounts
 from shop.cart import api as cart
+from shop.closures import api as closures
 from shop.core import api as core
 from shop.core.converters import KeyConverter
 from shop.delivery import api as delivery
 from shop.orders.api import views as orders
+from shop.phone import api as phone
+from shop.standing import api as standing
 from shop.storefront import api as storefront
 
 register_converter(KeyConverter, "key")
@@ -38,6 +41,14 @@ urlpatterns = [
     path("cart/codes/<key:code>/", cart.CartCodeView.as_view()),
     path("slots/", delivery.SlotsView.as_view()),
     path("checkout/", orders.CheckoutView.as_view()),
+    path("standing-order/", standing.StandingOrderView.as_view()),
+    path("standing-order/pause/", standing.StateView.as_view(), {"active": False}),
+    path("standing-order/resume/", standing.StateView.as_view(), {"active": True}),
+    path("standing-order/skip/", standing.DayView.as_view(), {"wanted": False}),
+    path("standing-order/restore/", standing.DayView.as_view(), {"wanted": True}),
+    path("staff/closures/", closures.ClosureView.as_view()),
+    path("staff/phone-orders/", phone.PhoneOrderView.as_view()),
+    path("staff/phone-orders/preview/", phone.EstimateView.as_view()),
     path("search/", search.SearchView.as_view()),
     path("lists/match/", search.ListMatchView.as_view()),
     path("forecast/", week.ForecastView.as_view()),
@@ -46,6 +57,10 @@ urlpatterns = [
     path("learned/still-have/<key:sku>/", week.StillHaveView.as_view()),
     path("learned/unwanted/<key:sku>/", week.UnwantedView.as_view()),
     path("offers/", offers.OffersView.as_view()),
+    path("offers/beside-cart/", offers.BesideCartView.as_view()),
+    path("offers/basket/", offers.BasketOffersView.as_view()),
+    path("offers/dismissed/", offers.DismissedView.as_view()),
+    path("offers/dismissed/<int:promotion>/", offers.DismissalView.as_view()),
     path("navigation/", navigation.NodeView.as_view()),
     *router.urls,
 ]

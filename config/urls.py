@@ -15,6 +15,8 @@ urlpatterns = [
     path("", include("recommender.week.urls")),
     path("", include("navigation.urls")),
     path("accounts/", include("allauth.urls")),
+    path("standing-order/", include("shop.standing.urls")),
+    path("admin/phone/", include("shop.phone.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),
     path("demo/", include("demo.urls")),

@@ -23,7 +23,15 @@ _MENU = [
         _("Trade"),
         [
             _entry(_("Orders"), "receipt_long", "orders", "order"),
+            _entry(_("Standing orders"), "event_repeat", "standing", "standingorder"),
+            {
+                "title": _("Order by phone"),
+                "icon": "call",
+                "link": reverse_lazy("phone"),
+                "permission": lambda request: request.user.has_perm("orders.add_order"),
+            },
             _entry(_("Promotions"), "sell", "promotions", "promotion"),
+            _entry(_("Offer ranking"), "leaderboard", "offers", "offerranking"),
             _entry(_("Next week's demand"), "trending_up", "week", "expectedsale"),
         ],
     ),

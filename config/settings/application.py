@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "shop.accounts",
     "shop.cart",
     "shop.catalogue",
+    "shop.closures",
     "shop.core",
     "shop.delivery",
     "shop.imports",
@@ -39,6 +40,7 @@ INSTALLED_APPS = [
     "shop.office",
     "shop.orders",
     "shop.promotions",
+    "shop.standing",
     "shop.storefront",
 ]
 MIDDLEWARE = [
@@ -86,6 +88,9 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
+
+# What a standing order adds to the regulars: a `shop.standing.filling.Suggester`.
+STANDING_ORDER_SUGGESTER = "recommender.week.standing.suggest"
 
 # Accounts
 
@@ -137,6 +142,7 @@ CELERY_BEAT_SCHEDULE = {
         ("recommender.tasks.catch_up", 60),
         ("shop.mail.tasks.send_due_mail", 60),
         ("shop.orders.tasks.close_due_orders", 60),
+        ("shop.standing.tasks.sweep_standing_orders", 60),
         ("shop.cart.tasks.forget_guests", 3600),
     ]
 }

@@ -9,5 +9,7 @@ from shop.cart.visit import Visit
 
 
 def suggest(household: Household, now: datetime) -> dict[int, int]:
-    needs = your_week(Advisor(Visit(household, now)))
+    visit = Visit(household, now)
+    visit.cart = None  # what is in it is for another order
+    needs = your_week(visit.part(Advisor))
     return {need.tile.product.pk: need.tile.suggested for need in needs}

@@ -37,7 +37,7 @@ def require_changeable(order: Order, now: datetime, seen_version: int | None = N
 
 
 @transaction.atomic
-def cancel_order(order: Order, now: datetime, *, by_staff: bool = False) -> Order:
+def cancel_order(order: Order, now: datetime, *, by_staff: bool = False, reason: str = "") -> Order:
     """Release its stock, slot and promotions. Staff can do so after the cut-off too."""
     order = lock_order(order)
     if order.status == Status.CANCELLED:
@@ -50,7 +50,7 @@ def cancel_order(order: Order, now: datetime, *, by_staff: bool = False) -> Orde
     unwind(order)
     revise(order, status=Status.CANCELLED)
     record_evidence([order.household_id])
-    notify(order, "cancelled")
+    notify(order, "cancelled", reason)
     return order
 
 

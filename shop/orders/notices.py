@@ -18,9 +18,16 @@ SUBJECTS = {
 }
 
 
-def notify(order: Order, event: Literal["placed", "amended", "cancelled"]) -> None:
+def notify(
+    order: Order, event: Literal["placed", "amended", "cancelled"], reason: str = ""
+) -> None:
     prefetch_related_objects([order], "lines", "discounts")
-    mail_about(order, SUBJECTS[event], "orders/notice.txt", event=event)
+    mail_about(order, SUBJECTS[event], "orders/notice.txt", event=event, reason=reason)
+
+
+def recipients(household_id: int) -> list[str]:
+    members = User.objects.filter(household=household_id, is_active=True)
+    return list(members.values_list("email", flat=True))
 
 
 def mail_about(order: Order, subject: StrOrPromise, template: str, **context: object) -> None:
@@ -29,6 +36,5 @@ def mail_about(order: Order, subject: StrOrPromise, template: str, **context: ob
         link = settings.SITE_URL + order.get_absolute_url()
         body = render_to_string(template, {"shop": shop, "order": order, "link": link, **context})
     subject = str(subject) % {"shop": shop.name, "number": order.number}
-    members = User.objects.filter(household=order.household_id, is_active=True)
-    for email in members.values_list("email", flat=True):
+    for email in recipients(order.household_id):
         queue_mail(email, subject, body)

@@ -1,7 +1,6 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
-from django.utils import timezone
 
 from shop.core.errors import Refusal
 from shop.delivery.models import ClosedDay, SlotPattern
@@ -111,10 +110,3 @@ def test_the_admin_checks_a_pattern(admin_client, typed, says):
     form = {"method": "delivery", "weekdays": [0], "starts": "09:00", "ends": "11:00"}
     form |= {"capacity": 5, "cutoff_days": 1, "cutoff_time": "22:00"}
     assert says in admin_client.post(PATTERNS, form | typed, follow=True).text
-
-
-def test_closing_a_day_warns_of_its_orders(admin_client, household):
-    factories.order(household, {factories.product(): 1})
-    form = {"day": openings(timezone.now())[-1].day}
-    page = admin_client.post("/admin/delivery/closedday/add/", form, follow=True)
-    assert "already booked for that day: 1" in page.text

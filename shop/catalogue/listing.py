@@ -22,3 +22,4 @@ class Listing:
     # What promotions are scoped by.
     brand_id: int | None = None
     category_id: int | None = None
+    barcode: str = ""

@@ -15,7 +15,8 @@ from shop.core.models import Revision
 
 # What a `Listing` is made of. Other fields are read as of each request.
 LISTED_FIELDS = frozenset(
-    {"sku", "name", "brand", "category", "type", "size", "labels", "attributes", "on_sale"}
+    {"sku", "barcode", "name", "brand", "category", "type", "size"}
+    | {"labels", "attributes", "on_sale"}
 )
 BATCH_SIZE = 2000
 

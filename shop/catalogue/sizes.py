@@ -43,6 +43,7 @@ _UNITS = {
 }
 _PINTS = {"pt", "pint"}
 _IMPERIAL_PINT = Fraction("568.26125")
+UNIT_SPELLINGS = frozenset({*_UNITS, *_PINTS})
 
 # "1,000" and "1.000" could each be one or a thousand, so neither is read.
 _NUMBER = r"(?![1-9]\d{0,2}[.,]\d{3}(?!\d))(\d+/[1-9]\d*|\d*[.,]?\d+)"
@@ -56,9 +57,20 @@ def parse_size(text: str, *, us: bool = False) -> Size | None:
     if not match:
         return None
     packs, number, unit_text = match.groups()
-    spelling = re.sub(r"[. ]", "", unit_text).removesuffix("s")
-    unit = _UNITS.get(spelling)
-    if spelling in _PINTS:
-        unit = Size(QUART / 2 if us else _IMPERIAL_PINT, Measure.MILLILITRES)
+    unit = parse_unit(unit_text, us=us)
     amount = int(packs or 1) * Fraction(number.replace(",", "."))
     return Size(amount * unit.amount, unit.measure) if unit and amount else None
+
+
+def parse_unit(text: str, *, us: bool = False) -> Size | None:
+    """One of the unit: "lbs", "fl. oz"."""
+    spelling = re.sub(r"[. ]", "", text.lower()).removesuffix("s")
+    if spelling in _PINTS:
+        return Size(QUART / 2 if us else _IMPERIAL_PINT, Measure.MILLILITRES)
+    return _UNITS.get(spelling)
+
+
+def multipack(text: str) -> int | None:
+    """The 6 of "6 x 330 ml"."""
+    match = _SIZE.fullmatch(" ".join(text.lower().split()))
+    return int(match[1]) if match and match[1] else None

@@ -150,6 +150,7 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
             id=row.pk,
             name=row.name,
             sku=row.sku,
+            barcode=row.barcode,
             brand=row.brand__name or "",
             brand_id=row.brand,
             size=row.size,
@@ -164,7 +165,7 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
         )
         for row in changed.values_list(
             *("pk", "name", "sku", "brand", "brand__name", "size", "category"),
-            *("labels", "attributes", "on_sale"),
+            *("labels", "attributes", "on_sale", "barcode"),
             *("type", "type__name", "mined_type", "mined_type__name"),
             named=True,
         )

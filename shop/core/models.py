@@ -3,6 +3,7 @@ import zoneinfo
 from datetime import date, datetime
 from functools import cache, cached_property
 
+import Stemmer
 from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
 from django.contrib.postgres.expressions import ArraySubquery
@@ -57,6 +58,11 @@ def time_zone_choices() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(zoneinfo.available_timezones())]
 
 
+def language_choices() -> list[tuple[str, str]]:
+    """Snowball's languages, less its second stemmers for English and Dutch."""
+    return [(name, name.title()) for name in Stemmer.algorithms() if "porter" not in name]
+
+
 class ShopManager(models.Manager["Shop"]):
     def current(self) -> "Shop":
         """The shop with its revisions, in one query."""
@@ -83,6 +89,13 @@ class Shop(models.Model):
         help_text=_("Slots, cut-offs and the days of promotions follow this clock."),
     )
     units = models.CharField(max_length=6, choices=Units, default=Units.METRIC)
+    language = models.CharField(
+        _("language of the catalogue"),
+        max_length=20,
+        choices=language_choices,
+        default="english",
+        help_text=_("Search follows its grammar: in German, Tomaten finds Tomate."),
+    )
     prices_include_tax = models.BooleanField(
         default=True, help_text=_("Switch off to add tax on top at the checkout.")
     )

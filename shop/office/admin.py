@@ -40,7 +40,7 @@ class ShopForm(forms.ModelForm[Shop]):
 class ShopAdmin(BaseAdmin):
     form = ShopForm
     fieldsets = [
-        (None, {"fields": ["name", "currency", "time_zone", "units"]}),
+        (None, {"fields": ["name", "currency", "time_zone", "units", "language"]}),
         (_("Tax"), {"fields": ["prices_include_tax", "tax_rate"]}),
         (_("Orders"), {"fields": ["minimum_order", "delivery_fee", "postcodes"]}),
         (_("Collection"), {"fields": ["collection_fee", "collection_address"]}),

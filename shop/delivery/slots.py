@@ -112,7 +112,9 @@ def lock_slots(wanted: Iterable[Opening], also: Iterable[int | None] = ()) -> li
         )[0].pk
         for each in wanted
     ]
-    slots = {slot.pk: slot for slot in lock(Slot.objects.filter(pk__in=[*ids, *also]))}
+    slots = {
+        slot.pk: slot for slot in lock(Slot.objects.filter(pk__in=[*ids, *filter(None, also)]))
+    }
     return [slots[pk] for pk in ids]
 
 

@@ -32,7 +32,7 @@ def describe(product: Product) -> str:
 
 class LineForm(forms.Form):
     product = UnfoldAdminAutocompleteModelChoiceField(
-        label=_("Product"), queryset=Product.objects.none(), url_path="phone_products"
+        queryset=Product.objects.none(), url_path="phone_products"
     )
     quantity = forms.CharField(
         required=False,
@@ -48,6 +48,7 @@ class LineForm(forms.Form):
         field: Any = self.fields["product"]
         field.queryset = Product.objects.for_pricing().filter(pk__in=[chosen] * chosen.isdecimal())
         field.label_from_instance, field.required = describe, False
+        field.widget.attrs["aria-label"] = _("Product")
 
     def clean_quantity(self) -> int:
         if (product := self.cleaned_data.get("product")) is None:

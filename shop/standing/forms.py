@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -51,7 +52,7 @@ class TermsForm(forms.Form):
     def terms(self) -> Terms:
         saved = self.addresses.get(self.cleaned_data["address"])
         address = self.new_address.instance if self.new_address.is_bound else saved
-        return Terms(**self.cleaned_data | {"address": address})
+        return replace(Terms(**self.cleaned_data), address=address)
 
 
 class RegularsForm(forms.Form):

@@ -54,7 +54,8 @@ def refit_shop(today: date) -> None:
     history_revision, evidence = current_shop().revision(HISTORY), _evidence()
     purchases = load_purchases(current_catalogue()).until(today.toordinal())
     shop = fit_shop(purchases, today.toordinal(), SETTINGS)
-    co_purchases = CoPurchases.fit(purchases.order_ids, as_pool_types(purchases.type_ids))
+    types = as_pool_types(purchases.type_ids)
+    co_purchases = CoPurchases.fit(purchases.order_ids, types, purchases.product_ids)
     with transaction.atomic():
         version = Revision.objects.advance(SHOP_FIT)
         if StoredShopFit.objects.filter(evidence__gt=evidence, fitted_on=today).exists():

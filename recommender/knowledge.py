@@ -103,7 +103,7 @@ def _shop_fit(version: int) -> tuple[ShopModel, CoPurchases]:
             return shop, CoPurchases.from_arrays(unpack(stored.co_purchases))
         except UnreadableArraysError:
             _discard(stored)
-    return fit_shop(Purchases.none(), 1, SETTINGS), CoPurchases()
+    return fit_shop(Purchases.none(), 1, SETTINGS), CoPurchases.none()
 
 
 def read_household_fit(stored: StoredHouseholdFit) -> HouseholdFit | None:

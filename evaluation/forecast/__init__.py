@@ -1,6 +1,6 @@
 """How well each method foresees a household's next order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from evaluation.forecast.measures import score
 from evaluation.forecast.rivals import Neighbours, Recency, tune
@@ -16,7 +16,7 @@ OWN = {
 }
 
 
-def forecasts(trial: Trial, method: Method) -> Iterable[Floats]:
+def forecasts(trial: Trial, method: Method) -> Iterator[Floats]:
     return (order_probabilities(trial.catalogue, fit) for _, fit in trial.fits(method))
 
 

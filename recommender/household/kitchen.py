@@ -33,8 +33,12 @@ class Kitchen:
     meal_ids: Ints  # (meals,): the first type of each
     meal_weeks: Ints  # (meals,): when it was first bought whole
     members: Mask  # (bundles, types)
-    prior: Floats  # (bundles,): the population's appetite
+    priors: Floats  # (weeks, bundles): the population's appetite; none for a meal not yet bought
     corrections: Corrections
+
+    @property
+    def meals(self) -> Mask:
+        return self.members[len(self.type_ids) :]
 
     def known(self, week: int) -> Mask:
         """The types bought by the end of this week."""
@@ -43,7 +47,7 @@ class Kitchen:
     def fingerprint(self, weeks: int) -> Ints:
         """Of all that the filter reads of the household in its first weeks."""
         rows, columns = np.nonzero(self.amounts[:weeks])
-        meals, members = np.nonzero(self.members[len(self.type_ids) :][self.meal_weeks < weeks])
+        meals, members = np.nonzero(self.meals[self.meal_weeks < weeks])
         corrections = self.corrections.until(self.days[:weeks].max(initial=0))
         read = (
             *(self.days[rows], self.type_ids[columns], meals, self.type_ids[members]),
@@ -67,11 +71,6 @@ def read_kitchen(
     promoted = grid(rows, columns, population.sales.promoted(lines, settings), shape) > 0
     held = amounts > 0
 
-    # A geometric mean, in which the population's lot counts as one purchase.
-    weights = held * np.where(promoted, settings.promoted_weight, 1)
-    logs = running_sum(weights * np.log(np.where(held, amounts, 1)), 1)
-    logs += np.log(look_up(types.ids, types.lots, type_ids, 1))
-
     demand = np.maximum(look_up(types.ids, types.demand, type_ids, 0), LEAST_DEMAND)
     evidence = settings.prior_weeks + running_sum(np.ones((len(weeks), 1)), settings.memory)[1:]
     frequency = (settings.prior_weeks * demand + running_sum(held, settings.memory)[1:]) / evidence
@@ -80,6 +79,9 @@ def read_kitchen(
     whole = held.astype(np.float64) @ meals.T == (types.bundle_ids != UNTYPED).sum(axis=1)
     cooked = np.flatnonzero(whole.any(axis=0))
     cooked = cooked[np.argsort(types.bundle_ids[cooked, 0])]
+    meal_weeks = (whole[:, cooked].cumsum(axis=0) == 0).sum(axis=0)
+    in_meals = types.bundle_demand[cooked] * (np.arange(len(weeks))[:, None] >= meal_weeks)
+    alone = np.maximum(demand - in_meals @ meals[cooked], LEAST_DEMAND)
     known = locate(type_ids, corrections.type_ids)[1]
     return Kitchen(
         type_ids=type_ids,
@@ -87,14 +89,24 @@ def read_kitchen(
         periods=usual_periods(days, settings),
         amounts=amounts,
         promoted=promoted,
-        lots=np.exp(logs / (1 + running_sum(weights, 1))),
+        lots=usual_lots(amounts, promoted, look_up(types.ids, types.lots, type_ids, 1), settings),
         frequency=frequency,
         meal_ids=types.bundle_ids[cooked, 0],
-        meal_weeks=(whole[:, cooked].cumsum(axis=0) == 0).sum(axis=0),
+        meal_weeks=meal_weeks,
         members=np.vstack([np.eye(len(type_ids), dtype=bool), meals[cooked]]),
-        prior=np.concatenate([demand, types.bundle_demand[cooked]]) / settings.serving,
+        priors=np.hstack([alone, in_meals]) / settings.serving,
         corrections=Corrections(corrections.type_ids[known], corrections.days[known]),
     )
+
+
+def usual_lots(amounts: Floats, promoted: Mask, shop_lots: Floats, settings: Settings) -> Floats:
+    """A running geometric mean of each type's purchases, which starts from the population's."""
+    weights = (amounts > 0) * np.where(promoted, settings.promoted_weight, 1)
+    steps = weights * np.maximum(1 - settings.habit_memory, 1 / (1 + weights.cumsum(axis=0)))
+    seen, logs = np.log(np.where(amounts > 0, amounts, 1)), [np.log(shop_lots)]
+    for step, amount in zip(steps, seen, strict=True):
+        logs.append(logs[-1] + step * (amount - logs[-1]))
+    return np.exp(np.array(logs))
 
 
 def usual_periods(days: Ints, settings: Settings) -> Floats:

@@ -64,7 +64,7 @@ def read_pantry(belief: Belief, lines: Purchases, today: int) -> Pantry:
         stock=np.maximum(0, stock.mean(axis=0) * packs_a_lot - incoming)[types],
         incoming=incoming[types],
         arrival=max(today, int(kitchen.days[-1])),
-        weekly_use=(belief.use().mean(axis=0) * periods_a_week * packs_a_lot)[types],
+        weekly_use=(belief.use.mean(axis=0) * periods_a_week * packs_a_lot)[types],
         running_out=belief.chance_of_need(stock, periods_a_week)[types],
         bundle_type_ids=members,
         bundle_utilities=utility_shares(appetite[bundles]),

@@ -18,20 +18,20 @@ class Settings:
     variety: float = 0.5  # variance of a week's appetite for a bundle, over its mean
     need_noise: float = 0.15  # standard deviation of need, over the planned amount
     purchase_noise: float = 0.4  # the same, of the amount that the household shops for
-    spoilage: float = 0.25  # chance that an ingredient's stock is lost in a week
+    spoilage: float = 0.3  # chance that an ingredient's stock is lost in a week
 
     # The particle filter
     particles: int = 32
-    prior_weeks: float = 2.0  # how many weeks of evidence the prior is worth
-    memory: float = 0.95  # what remains of the evidence after each further week with an order
+    prior_weeks: float = 3.0  # how many weeks of evidence the prior is worth
+    memory: float = 0.93  # what remains of the evidence after each further week with an order
     surprise: float = 1e-6  # likelihood of a purchase that a particle cannot explain
 
     # The pantry of a real household, whose unit is a lot: its usual purchase of a type
-    serving: float = 0.7  # in lots
+    serving: float = 0.85  # in lots
     stocking_up: float = 1.5  # lots in one week beyond which the rest is for later
     promoted_weight: float = 0.5  # what a promoted purchase says of habit; a plain one says 1
-    max_weeks: int = 16  # a replay samples the latest weeks with an order, and counts the others
-    max_types: int = 48  # each week it samples the types bought most, and counts the others
+    max_weeks: int = 8  # a replay samples the latest weeks with an order, and counts the others
+    max_types: int = 40  # each week it samples the types bought most, and counts the others
     correction_odds: float = 0.1  # what "Still have some" does to the odds, at first
 
     # The forecast
@@ -48,7 +48,7 @@ class Settings:
     min_training_orders: int = 30  # with fewer, the blend stays unlearned
     miss_sampling: float = 0.3  # the share of unbought rows that is kept, and weighted up
     hidden_units: int = 16
-    penalty: float = 30.0  # on the squared weights, against a loss summed over rows
+    penalty: float = 60.0  # on the squared weights, against a loss summed over rows
     iterations: int = 100
     pantry_weight: float = 0.5  # of the filter's log odds, while unlearned
     min_pantry_weight: float = 0.25

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import gammaincc, logit, ndtr
@@ -43,25 +44,26 @@ class Belief:
 
     def appetite(self) -> Floats:
         """Servings in each of the household's periods. (particles, bundles)."""
-        appetite = self.particles.appetite(self.kitchen.prior, self.settings)
-        appetite[:, len(self.kitchen.type_ids) :] *= self.kitchen.meal_weeks <= self.week
-        return appetite
+        return self.particles.appetite(self.kitchen.priors[self.week], self.settings)
 
+    @cached_property
     def use(self) -> Floats:
         """Lots eaten in a period. (particles, types)."""
         appetite, types = self.appetite(), len(self.kitchen.type_ids)
-        in_meals = appetite[:, types:] @ self.kitchen.members[types:]
+        in_meals = appetite[:, types:] @ self.kitchen.meals
         return self.settings.serving * (appetite[:, :types] + in_meals)
 
     def stock_on(self, day: int) -> Floats:
         """The plan is eaten over one period; then the household eats on. (particles, types)."""
-        kitchen, particles, use = self.kitchen, self.particles, self.use()
+        kitchen, particles, use = self.kitchen, self.particles, self.use
         shopped, period = kitchen.days[self.week], kitchen.periods[self.week]
         elapsed = max(0, day - shopped) / period
         uneaten = max(0, 1 - elapsed) * particles.eaten
         stock = update_stock(particles.stock, uneaten, max(0, elapsed - 1) * use)
-        for type_id, said in zip(*vars(kitchen.corrections.until(day)).values(), strict=True):
-            if said >= shopped:
+        for type_id, said in zip(
+            kitchen.corrections.type_ids, kitchen.corrections.days, strict=True
+        ):
+            if shopped <= said <= day:
                 column = np.searchsorted(kitchen.type_ids, type_id)
                 left = 1 - (day - said) / period * use[:, column]
                 stock[:, column] = np.maximum(stock[:, column], left)
@@ -73,7 +75,7 @@ class Belief:
         It sums over plans instead of drawing them, which few particles would make noisy.
         """
         settings, spread = self.settings, self.particles.spread(self.settings)
-        appetite = periods * self.use().mean(axis=0) / settings.serving
+        appetite = periods * self.use.mean(axis=0) / settings.serving
         at_least = gammaincc(appetite / spread, least_appetite(SERVINGS) / spread)
         exactly = -np.diff(at_least, axis=0, append=0)
 
@@ -143,21 +145,22 @@ def resume(kitchen: Kitchen, checkpoint: Checkpoint, settings: Settings) -> Beli
 def observe(
     kitchen: Kitchen, week: int, before: Particles, settings: Settings, rng: np.random.Generator
 ) -> Particles:
-    """One week. The filter takes the types bought most; any other purchase is simply eaten."""
+    """One week. The filter samples the types bought most, lately; the rest count as eaten."""
     lots = kitchen.amounts[week] / kitchen.lots[week]
     # What is bought beyond the usual, above all on promotion, is stock and not appetite.
     bought = np.minimum(lots, np.where(kitchen.promoted[week], 1, settings.stocking_up))
     stock = before.stock * (1 - settings.spoilage)
     eaten = np.tile(bought, (settings.particles, 1))
-    servings = settings.memory * before.servings
-    servings[:, : len(bought)] += bought / settings.serving
+    in_meals = np.where(kitchen.meals, bought, np.inf).min(axis=1, initial=np.inf)
+    counted = np.append(bought - in_meals @ kitchen.meals, in_meals) / settings.serving
+    servings = settings.memory * before.servings + counted
 
-    types, bundles = sampled(kitchen, week, settings)
-    if len(types):
+    if week >= len(kitchen.days) - settings.max_weeks and kitchen.known(week).any():
+        types, bundles = sampled(kitchen, week, settings)
         members = kitchen.members[np.ix_(bundles, types)]
         last_bundle = members[::-1].argmax(axis=0)  # its meal, if it has one: they never overlap
         resources = settings.serving * members.astype(np.float64)
-        model = ParticleFilter(resources, last_bundle, kitchen.prior[bundles], settings, rng)
+        model = ParticleFilter(resources, last_bundle, kitchen.priors[week, bundles], settings, rng)
         part = Particles(
             before.stock[:, types], eaten[:, types], before.servings[:, bundles], before.weeks
         )
@@ -169,9 +172,7 @@ def observe(
 
 def sampled(kitchen: Kitchen, week: int, settings: Settings) -> tuple[Ints, Ints]:
     """The types that the filter takes in this week, and the bundles made of those alone."""
-    known = kitchen.known(week)
-    count = min(settings.max_types, known.sum()) * (week >= len(kitchen.days) - settings.max_weeks)
-    types = largest(kitchen.frequency[week] * known, count)
-    meals = kitchen.members[len(known) :]
+    known, meals = kitchen.known(week), kitchen.meals
+    types = largest(kitchen.frequency[week] * known, min(settings.max_types, known.sum()))
     whole = (meals[:, types].sum(axis=1) == meals.sum(axis=1)) & (kitchen.meal_weeks <= week)
     return types, np.append(types, len(known) + np.flatnonzero(whole))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from evaluation import forecast
+from evaluation import forecast, navigation, offers
 from evaluation.report import Report
 from evaluation.trial import TooLittleHistoryError, Trial, last_week_with_orders
 from recommender.history import load_purchases
@@ -15,6 +15,8 @@ from shop.catalogue.snapshot import current_catalogue
 
 SUBJECTS: dict[str, Callable[[Trial], Report]] = {
     "forecast": forecast.evaluate,
+    "navigation": navigation.evaluate,
+    "offers": offers.evaluate,
 }
 
 

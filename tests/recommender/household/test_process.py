@@ -45,7 +45,7 @@ def test_variety_changes_the_weeks_meals_but_hardly_their_mean():
 
 def test_a_household_buys_the_whole_packs_it_lacks_and_keeps_the_rest():
     resources = np.array([[0.5, 0.1, 0], [0, 0.1, 0.25]])
-    exact = Settings(need_noise=0, purchase_noise=0)
+    exact = Settings(need_noise=0, purchase_noise=0, spoilage=0)
     stock, servings = np.array([0.2, 0.9, 0]), np.array([3.0, 2.0])
     bought, left = process.live_week(stock, servings, resources, exact, np.random.default_rng(0))
     # Need is 3 x 0.5 = 1.5, 3 x 0.1 + 2 x 0.1 = 0.5, and 2 x 0.25 = 0.5.
@@ -63,3 +63,10 @@ def test_noise_never_makes_stock_purchases_or_consumption_negative(noise):
     assert bought.min() >= 0
     assert eaten.min() >= -1e-9
     assert_array_equal(bought, np.rint(bought))
+
+
+def test_the_plan_without_the_loop_is_the_greedy_plan():
+    appetite = np.random.default_rng(0).gamma(0.7, 2, (50, 12))
+    servings = process.plan(appetite)
+    assert np.array_equal(servings, process.greedy_plan(1 + appetite, servings.sum(axis=1)))
+    assert servings.mean() == pytest.approx(appetite.mean(), rel=0.05)

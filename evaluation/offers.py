@@ -1,0 +1,139 @@
+"""Whether the five offers beside half an order hold something of its other half."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
+from evaluation.report import SERVED, Report, Scores
+from evaluation.trial import Case, TooLittleHistoryError, Trial
+from recommender.arrays import Floats, Ints
+from recommender.household import HouseholdFit, order_probabilities
+from recommender.household.tables import largest
+from recommender.promotionrank.copurchases import NO_TYPE, CoPurchases
+from recommender.promotionrank.five import PLACES, choose_five
+from recommender.promotionrank.inputs import Assortment, Pairs, Shopper, as_pool_types
+from recommender.promotionrank.ranking import rank
+from recommender.promotionrank.settings import DEFAULTS, PAPER, PromotionRankSettings
+
+STRANGER = "larder_stranger"
+MEASURES = ("hit_at_5", "new_share", "new_hits")
+RIVALS = ("paper", "random", "category_match", "bestsellers", "household_only")
+PROMOTED = 200
+MIN_ORDER = 4
+# A household's score is the mean of several draws, so that few households give steady figures.
+TOTAL_DRAWS = 4000
+MAX_DRAWS = 8
+
+
+class Contest:
+    """Every method, fitted on what came before the trial's cutoff."""
+
+    def __init__(self, trial: Trial, settings: PromotionRankSettings = DEFAULTS) -> None:
+        past = trial.past
+        self.trial, self.settings = trial, settings
+        self.sales = np.bincount(trial.rows(past.product_ids), minlength=len(trial.listings))
+        types = as_pool_types(past.type_ids)
+        self.assortment = Assortment.of(
+            trial.listings,
+            order_probabilities(trial.catalogue, None),
+            CoPurchases.fit(past.order_ids, types, past.product_ids, settings),
+        )
+        self._sold = np.flatnonzero(self.sales)
+
+    def shopper(self, fit: HouseholdFit | None, cart: Ints) -> Shopper:
+        chances = order_probabilities(self.trial.catalogue, fit)
+        return Shopper(chances, self.assortment.bought_by(fit), cart)
+
+    def promote(self, rng: np.random.Generator, count: int = PROMOTED) -> Ints:
+        """Rows drawn in proportion to sales, without replacement."""
+        keys = self.sales[self._sold] / rng.exponential(size=len(self._sold))
+        return self._sold[largest(keys, count)]
+
+    def five(self, promoted: Ints, shopper: Shopper, settings: PromotionRankSettings) -> Ints:
+        """The rows that the shop would show, if each had a promotion of the same depth."""
+        pairs = Pairs.of(self.assortment, promoted, promoted, np.zeros(len(promoted)))
+        ranking = rank(self.assortment, pairs, shopper, settings)
+        return pairs.rows[choose_five(ranking, np.ones(len(promoted), np.bool_))]
+
+    def shown(self, promoted: Ints, shopper: Shopper, rng: np.random.Generator) -> dict[str, Ints]:
+        """Each method's five rows. None offers what is in the cart."""
+        types = self.assortment.types
+        stranger = Shopper(self.assortment.popularity, shopper.bought[:0], shopper.cart)
+        others = promoted[~np.isin(promoted, shopper.cart)]
+        matching = others[np.isin(types[others], types[shopper.cart]) & (types[others] != NO_TYPE)]
+        return {
+            SERVED: self.five(promoted, shopper, self.settings),
+            STRANGER: self.five(promoted, stranger, self.settings),
+            "paper": self.five(promoted, stranger, PAPER),
+            "random": rng.permutation(others)[:PLACES],
+            "category_match": _top(matching, self.sales),
+            "bestsellers": _top(others, self.sales),
+            "household_only": _top(others, shopper.chances),
+        }
+
+    def score(self, fits: Iterable[tuple[Case, HouseholdFit | None]], draws: int) -> Report:
+        means: defaultdict[str, list[Floats]] = defaultdict(list)
+        for case, fit in fits:
+            if len(case.hidden_rows) >= MIN_ORDER:
+                for method, measures in self._score_case(case, fit, draws).items():
+                    means[method].append(np.mean(measures, axis=0))
+        scores: dict[str, Scores] = {
+            method: dict(zip(MEASURES, np.transpose(each), strict=True))
+            for method, each in means.items()
+        }
+        return Report(scores, RIVALS, compared=["hit_at_5"])
+
+    def _score_case(
+        self, case: Case, fit: HouseholdFit | None, draws: int
+    ) -> dict[str, list[list[float]]]:
+        rng = np.random.default_rng([case.household_id, self.trial.cutoff.toordinal()])
+        bought = set(self.trial.rows(case.past.product_ids).tolist())
+        household = self.shopper(fit, case.hidden_rows[:0])
+        measures = defaultdict(list)
+        for _ in range(draws):
+            cart, rest = np.split(rng.permutation(case.hidden_rows), [len(case.hidden_rows) // 2])
+            shown = self.shown(self.promote(rng), replace(household, cart=cart), rng)
+            for method, rows in shown.items():
+                hits, new = {*rows.tolist()} & {*rest.tolist()}, {*rows.tolist()} - bought
+                measures[method].append([bool(hits), len(new) / PLACES, len(hits & new)])
+        return measures
+
+
+def evaluate(trial: Trial) -> Report:
+    households = sum(len(case.hidden_rows) >= MIN_ORDER for case in trial.cases)
+    if not households:
+        raise TooLittleHistoryError(
+            f"No household's first order from {trial.cutoff} on has {MIN_ORDER} products or more, "
+            "so there is nothing to score. Choose another --cutoff."
+        )
+    draws = min(MAX_DRAWS, ceil(TOTAL_DRAWS / households))
+    report = Contest(trial).score(trial.fits(), draws)
+    notes = [
+        *key_comparisons(report),
+        f"{households:,} orders of {MIN_ORDER} products or more, with {draws} draws each.",
+        "new_hits is how many of the five were both new to the household and bought.",
+        f"{STRANGER} knows only the cart, as do paper, category_match and bestsellers.",
+    ]
+    return replace(report, notes=notes)
+
+
+def key_comparisons(report: Report) -> list[str]:
+    return [
+        compare(report, SERVED, "bestsellers", "hit_at_5"),
+        compare(report, SERVED, "household_only", "new_hits"),
+        compare(report, STRANGER, "bestsellers", "hit_at_5"),
+    ]
+
+
+def compare(report: Report, method: str, rival: str, measure: str) -> str:
+    pair = Report({SERVED: report.scores[method], rival: report.scores[rival]}, [rival], [])
+    found = pair.compare(measure)
+    interval = f"95% interval {found.low:.3f} to {found.high:.3f}"
+    return f"{measure}: {method} is {found.ratio:.3f} x {rival} ({interval})"
+
+
+def _top(rows: Ints, merits: Floats | Ints) -> Ints:
+    return rows[largest(merits[rows].astype(np.float64), PLACES)]

@@ -14,7 +14,10 @@ from shop.closures import api as closures
 from shop.core import api as core
 from shop.core.converters import KeyConverter
 from shop.delivery import api as delivery
+from shop.fulfilment.api import views as staff
 from shop.orders.api import views as orders
+from shop.payments import api as payments
+from shop.recalls import api as recalls
 from shop.phone import api as phone
 from shop.standing import api as standing
 from shop.storefront import api as storefront
@@ -24,6 +27,8 @@ register_converter(KeyConverter, "key")
 router = SimpleRouter()
 router.register("addresses", delivery.AddressViewSet, "address")
 router.register("orders", orders.OrderViewSet, "order")
+router.register("staff/orders", staff.StaffOrderViewSet, "staff-order")
+router.register("staff/recalls", recalls.RecallViewSet, "recall")
 
 app_name = "api"
 urlpatterns = [
@@ -41,6 +46,9 @@ urlpatterns = [
     path("cart/codes/<key:code>/", cart.CartCodeView.as_view()),
     path("slots/", delivery.SlotsView.as_view()),
     path("checkout/", orders.CheckoutView.as_view()),
+    path("orders/<int:pk>/receipt/", payments.ReceiptView.as_view()),
+    path("staff/goods/", staff.GoodsView.as_view()),
+    path("staff/takings/", staff.TakingsView.as_view()),
     path("standing-order/", standing.StandingOrderView.as_view()),
     path("standing-order/pause/", standing.StateView.as_view(), {"active": False}),
     path("standing-order/resume/", standing.StateView.as_view(), {"active": True}),
@@ -62,5 +70,6 @@ urlpatterns = [
     path("offers/dismissed/", offers.DismissedView.as_view()),
     path("offers/dismissed/<int:promotion>/", offers.DismissalView.as_view()),
     path("navigation/", navigation.NodeView.as_view()),
+    path("navigation/products/<key:sku>/", navigation.RouteView.as_view()),
     *router.urls,
 ]

@@ -10,6 +10,9 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 urlpatterns = [
     path("", include("shop.storefront.urls")),
     path("", include("shop.orders.urls")),
+    path("", include("shop.payments.urls")),
+    path("staff/", include("shop.fulfilment.urls")),
+    path("staff/", include("shop.recalls.urls")),
     path("", include("recommender.search.urls")),
     path("", include("recommender.offers.urls")),
     path("", include("recommender.week.urls")),

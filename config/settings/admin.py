@@ -18,7 +18,28 @@ def _entry(title: object, icon: str, app: str, model: str) -> dict[str, Any]:
     }
 
 
+def _page(title: object, icon: str, name: str, *permissions: str) -> dict[str, Any]:
+    return {
+        "title": title,
+        "icon": icon,
+        "link": reverse_lazy(name),
+        "permission": lambda request: any(map(request.user.has_perm, permissions)),
+    }
+
+
+_PICK, _HAND_OVER, _REFUND = "orders.pick_order", "orders.hand_over_order", "payments.refund_order"
 _MENU = [
+    (
+        _("The day"),
+        [
+            _page(_("The day's orders"), "today", "staff_day", _PICK, _HAND_OVER, _REFUND),
+            _page(_("Goods to pick"), "checklist", "staff_goods", _PICK),
+            _page(_("Driver's sheet"), "local_shipping", "staff_sheet", _HAND_OVER),
+            _page(_("Unpaid orders"), "pending_actions", "staff_unpaid", _HAND_OVER, _REFUND),
+            _page(_("Takings"), "payments", "staff_takings", "payments.view_takings"),
+            _page(_("Recalls"), "report", "recall_new", "recalls.recall_product"),
+        ],
+    ),
     (
         _("Trade"),
         [
@@ -48,6 +69,7 @@ _MENU = [
         _("People"),
         [
             _entry(_("Households"), "home", "accounts", "household"),
+            _entry(_("Households' aisles"), "signpost", "navigation", "householdaisles"),
             _entry(_("Accounts"), "person", "accounts", "user"),
             _entry(_("Staff groups"), "group", "auth", "group"),
         ],

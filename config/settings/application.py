@@ -35,11 +35,14 @@ INSTALLED_APPS = [
     "shop.closures",
     "shop.core",
     "shop.delivery",
+    "shop.fulfilment",
     "shop.imports",
     "shop.mail",
     "shop.office",
     "shop.orders",
+    "shop.payments",
     "shop.promotions",
+    "shop.recalls",
     "shop.standing",
     "shop.storefront",
 ]
@@ -53,6 +56,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "shop.core.current.shop_middleware",
+    "navigation.visits.visit_middleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]

@@ -3,13 +3,18 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from shop.catalogue.models import Product
 from shop.core.current import current_shop
 from shop.delivery.models import SlotPattern
+from shop.fulfilment.access import HAND_OVER, ORDER_JOBS, REFUND, TAKINGS, may
+from shop.fulfilment.rounds import orders_on
 from shop.orders.models import OPEN, Order
+from shop.payments.bills import unpaid_orders
 from shop.promotions.models import Promotion
+from shop.recalls.models import RECALL, Recall
 
 NEXT_ORDERS = 10
 
@@ -60,10 +65,37 @@ def first_steps() -> list[Step]:
     ]
 
 
+@dataclass(frozen=True)
+class Job:
+    title: str
+    detail: str
+    url: str
+
+
+def jobs(request: HttpRequest) -> list[Job]:
+    """Today's work, as far as it is this user's."""
+    found = []
+    if may(request, *ORDER_JOBS):
+        due = orders_on(timezone.localdate()).filter(status__in=OPEN).count()
+        found.append(Job(_("Today's orders"), _("%d open") % due, reverse("staff_day")))
+    if may(request, HAND_OVER):
+        found.append(Job(_("Driver's sheet"), _("Doors and amounts"), reverse("staff_sheet")))
+    if may(request, HAND_OVER, REFUND):
+        unpaid = _("%d to follow up") % unpaid_orders().count()
+        found.append(Job(_("Unpaid orders"), unpaid, reverse("staff_unpaid")))
+    if may(request, TAKINGS):
+        found.append(Job(_("Takings"), _("Money and tax by day"), reverse("staff_takings")))
+    if may(request, RECALL):
+        in_force = _("%d in force") % Recall.objects.filter(lifted_at=None).count()
+        found.append(Job(_("Recalls"), in_force, reverse("recall_new")))
+    return found
+
+
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     if request.user.has_perm("core.change_shop"):
         steps = first_steps()
         context["steps"] = [] if all(step.done for step in steps) else steps
+    context["jobs"] = jobs(request)
     if request.user.has_perm("orders.view_order"):
         orders = Order.objects.filter(status__in=OPEN).select_related("slot")
         context["next_orders"] = orders.order_by("slot__starts_at", "pk")[:NEXT_ORDERS]

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from shop.accounts.models import Household
 from shop.catalogue.display import priced_per
@@ -58,7 +59,7 @@ class CheckoutForm(forms.Form):
 class QuantityField(forms.DecimalField):
     """Typed in pieces, kg or pounds; cleaned to pieces or grams."""
 
-    def __init__(self, name: str, quantity: int, sold_by: str) -> None:
+    def __init__(self, name: StrOrPromise, quantity: int, sold_by: str) -> None:
         self.per, self.unit = PRICED_PER[sold_by], priced_per(sold_by)
         by_piece = sold_by == SoldBy.PIECE
         super().__init__(

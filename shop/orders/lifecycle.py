@@ -32,7 +32,12 @@ def require_changeable(order: Order, now: datetime, seen_version: int | None = N
         raise Refusal("order_cancelled", _("This order has been cancelled."))
     if not order.can_change(now):
         raise Refusal("past_cutoff", _("It is too late to change this order. Please contact us."))
-    if seen_version not in (None, order.version):
+    if seen_version is not None:
+        require_version(order, seen_version)
+
+
+def require_version(order: Order, seen: int) -> None:
+    if seen != order.version:
         raise Refusal("order_changed", _("This order has just been changed. Please check it."))
 
 

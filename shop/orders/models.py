@@ -243,5 +243,9 @@ class Supply(models.Model):
         return quantity_label(self.quantity, self.sold_by)
 
     @property
+    def price_label(self) -> str:
+        return unit_price_label(self.price, "", self.sold_by)
+
+    @property
     def charge(self) -> Charge:
         return Charge(self.quantity, self.subtotal, self.discount, self.tax, self.total)

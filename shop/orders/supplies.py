@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Case, IntegerField, When
 from django.utils.translation import gettext as _
 
-from shop.catalogue.display import quantity_label
+from shop.catalogue.display import priced_per, quantity_label
 from shop.catalogue.models import SoldBy
 from shop.orders.models import Order, OrderLine, Status, Supply
 from shop.pricing.supply import Agreed
@@ -36,6 +36,10 @@ class Item:
     @property
     def weighed(self) -> bool:
         return self.sold_by != SoldBy.PIECE
+
+    @property
+    def unit(self) -> str:
+        return priced_per(self.sold_by)
 
     @property
     def ordered(self) -> int:

@@ -8,8 +8,9 @@ from shop.cart.models import Cart
 from shop.catalogue.models import Product
 from shop.core.errors import Refusal
 from shop.delivery.models import Slot
+from shop.fulfilment.door import hand_over
 from shop.mail.models import Mail
-from shop.orders.lifecycle import cancel_order, close_orders, complete_order
+from shop.orders.lifecycle import cancel_order, close_orders
 from shop.orders.models import Order, Status
 from shop.orders.tasks import close_due_orders
 from tests import factories
@@ -65,12 +66,12 @@ def test_completing_takes_the_goods_out_of_stock_once(admin_client, household, m
     assert set(Product.objects.values_list("stock", "reserved")) == {(7, 0), (None, 0)}
 
 
-def test_an_imported_order_can_be_neither_cancelled_nor_completed(household, milk):
+def test_an_imported_order_can_be_neither_cancelled_nor_completed(user, household, milk):
     past = factories.past_order(household, date(2026, 1, 1), {milk: 1})
     with pytest.raises(Refusal):
         cancel_order(past, timezone.now(), by_staff=True)
     with pytest.raises(Refusal):
-        complete_order(past)
+        hand_over(past, None, user, timezone.now(), total=0)
 
 
 def test_staff_find_and_cancel_an_order_but_cannot_edit_it(admin_client, order, user):

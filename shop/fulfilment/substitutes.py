@@ -1,0 +1,61 @@
+"""What may stand in for a product in one household's order."""
+
+from functools import cached_property
+
+from django.db.models import Count, Q
+from django.utils.translation import gettext as _
+
+from shop.catalogue.models import Product
+from shop.catalogue.substitutes import likeliest_substitutes
+from shop.core.errors import Refusal
+from shop.orders.models import Order, OrderLine, Status
+
+SUGGESTIONS = 5
+
+
+class Substitutes:
+    def __init__(self, order: Order) -> None:
+        self.order = order
+
+    @cached_property
+    def habits(self) -> dict[int, int]:
+        """In how many of the household's orders each product id is."""
+        lines = OrderLine.objects.filter(order__household=self.order.household_id)
+        kept = lines.exclude(order__status=Status.CANCELLED).order_by()
+        return dict(kept.values_list("product").annotate(Count("order", distinct=True)))
+
+    def suggest(self, original: Product) -> list[Product]:
+        def fits(other: Product) -> bool:
+            return other.weighed == original.weighed and not self.objection(original, other)
+
+        return likeliest_substitutes(original, self.habits, fits)[:SUGGESTIONS]
+
+    def objection(self, original: Product, other: Product) -> str:
+        """Why the other cannot stand in for the original, if it cannot."""
+        household = self.order.household
+        if not self.order.allows_substitute(original.pk):
+            return _("The household wants no substitute for %s.") % original.title
+        if other == original:
+            return _("%s cannot stand in for itself.") % other.title
+        if not other.on_sale:
+            return _("%s is not on sale.") % other.title
+        if (other.min_age or 0) > min(original.min_age or 0, self.order.min_age):
+            return _("%s has a greater age limit.") % other.title
+        if not household.welcomes(other):
+            return _("The household avoids %s, or an allergen in it.") % other.title
+        if household.allergens and not other.allergens_complete and other.pk not in self.habits:
+            return (
+                _("The household has allergies, and the allergens of %s are unknown.") % other.title
+            )
+        return ""
+
+
+def find_product(code: str) -> Product:
+    """By its SKU or else its barcode, as typed or scanned."""
+    found = Product.objects.for_pricing().filter(Q(sku=code) | Q(barcode=code))
+    matches = [each for each in found if each.sku == code] or list(found)
+    if not matches:
+        raise Refusal("unknown_product", _("No product has the SKU or barcode %s.") % code)
+    if len(matches) > 1:
+        raise Refusal("unknown_product", _("Several products have that barcode. Give the SKU."))
+    return matches[0]

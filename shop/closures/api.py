@@ -7,7 +7,6 @@ from rest_framework.response import Response
 from shop.closures.closing import affected_by, close_day
 from shop.core.api import Plain, or_refused, validated
 from shop.fulfilment.access import staff_endpoint
-from shop.orders.models import Order
 
 
 class ClosingDaySerializer(Plain):
@@ -22,7 +21,7 @@ class AffectedSerializer(Plain):
     household = serializers.CharField(source="household.reference")
     emails = serializers.ListField(child=serializers.EmailField())
     phones = serializers.ListField(child=serializers.CharField())
-    orders = serializers.SlugRelatedField[Order]("number", many=True, read_only=True)
+    orders = serializers.ListField(child=serializers.CharField(), help_text="Their numbers.")
     standing = serializers.BooleanField(help_text="Its standing order falls on the day.")
 
 

@@ -82,7 +82,7 @@ def test_weekly_goods_run_low_but_not_those_bought_in_bulk(cook, grocery):
 
 def test_nothing_is_forgotten_of_a_type_that_is_in_the_cart(cook, client, grocery):
     factories.slot_pattern()
-    factories.cart(grocery.cook.household, {grocery["Skimmed milk"]: 1, grocery["Bananas"]: 1})
+    factories.cart(grocery.cook.household, {grocery["Whole milk"]: 1, grocery["Baby bananas"]: 1})
     assert set(section(cook, "forgotten")) == {"Spaghetti", "Pasta sauce"}
     client.force_login(grocery.cook)
     for url in ("/cart/", "/checkout/"):

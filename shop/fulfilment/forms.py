@@ -55,7 +55,7 @@ class PickForm(forms.Form):
         self.fields["quantity"] = QuantityField(_("In the box"), picked, item.sold_by)
         if boxed := item.substitute:
             typed = QuantityField("", boxed.quantity, boxed.sold_by).initial
-            self.initial |= {"suggested": boxed.product.sku, "substitute_quantity": typed}
+            self.initial.update(suggested=boxed.product.sku, substitute_quantity=typed)
 
     def pick(self) -> Pick:
         """Raises `Refusal` for an unknown substitute, and `ValidationError` for its quantity."""

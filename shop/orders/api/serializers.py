@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 from rest_framework import serializers
 
@@ -15,7 +15,11 @@ from shop.delivery.models import Address
 from shop.orders.models import Discount, Order, OrderLine, Supply
 
 # All that `OrderSerializer` reads.
-ORDER_PARTS = ("lines__product", "lines__discounts", "supplies__product", "supplies__line__product")
+ORDER_PARTS = (
+    Prefetch("lines", OrderLine.objects.select_related("product")),
+    "lines__discounts",
+    Prefetch("supplies", Supply.objects.select_related("product", "line__product")),
+)
 
 
 class DiscountSerializer(serializers.ModelSerializer[Discount]):

@@ -12,7 +12,7 @@ from evaluation.trial import Case, TooLittleHistoryError, Trial
 from recommender.arrays import Floats, Ints
 from recommender.household import HouseholdFit, order_probabilities
 from recommender.household.tables import largest
-from recommender.promotionrank.copurchases import NO_TYPE, CoPurchases
+from recommender.promotionrank.copurchases import CoPurchases
 from recommender.promotionrank.five import PLACES, choose_five
 from recommender.promotionrank.inputs import Assortment, Pairs, Shopper, as_pool_types
 from recommender.promotionrank.ranking import rank
@@ -41,6 +41,7 @@ class Contest:
             order_probabilities(trial.catalogue, None),
             CoPurchases.fit(past.order_ids, types, past.product_ids, settings),
         )
+        self.categories = np.array([each.category_id or 0 for each in trial.listings])
         self._sold = np.flatnonzero(self.sales)
 
     def shopper(self, fit: HouseholdFit | None, cart: Ints) -> Shopper:
@@ -60,16 +61,17 @@ class Contest:
 
     def shown(self, promoted: Ints, shopper: Shopper, rng: np.random.Generator) -> dict[str, Ints]:
         """Each method's five rows. None offers what is in the cart."""
-        types = self.assortment.types
         stranger = Shopper(self.assortment.popularity, shopper.bought[:0], shopper.cart)
         others = promoted[~np.isin(promoted, shopper.cart)]
-        matching = others[np.isin(types[others], types[shopper.cart]) & (types[others] != NO_TYPE)]
+        # The paper's baseline. Best sellers fill the places that the cart's categories leave.
+        matches = np.isin(self.categories[others], self.categories[shopper.cart])
+        by_category = others[np.lexsort((-self.sales[others], ~matches))]
         return {
             SERVED: self.five(promoted, shopper, self.settings),
             STRANGER: self.five(promoted, stranger, self.settings),
             "paper": self.five(promoted, stranger, PAPER),
             "random": rng.permutation(others)[:PLACES],
-            "category_match": _top(matching, self.sales),
+            "category_match": by_category[:PLACES],
             "bestsellers": _top(others, self.sales),
             "household_only": _top(others, shopper.chances),
         }

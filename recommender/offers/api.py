@@ -1,24 +1,44 @@
 from typing import Any
 
+from django.http import Http404
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import generics, serializers, status, views
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from recommender.advisor import Advisor
-from recommender.offers.choosing import present, rank_offers
+from recommender.offers.basket import basket_offers
+from recommender.offers.board import Board
+from recommender.offers.dismissals import advertised, dismissed_offers, set_dismissed
 from shop.cart.visit import Visit
-from shop.core.api import Plain
+from shop.core.api import ErrorSerializer, Money, Plain
 from shop.storefront.api import ProductSerializer
 
 
 class OfferSerializer(Plain):
-    promotion = serializers.IntegerField(source="promotion_id")
-    name = serializers.CharField()
-    reason = serializers.CharField(source="tile.reason")
-    score = serializers.FloatField()
+    promotion = serializers.IntegerField(source="badge.offer.id")
+    name = serializers.CharField(source="badge.offer.name")
+    terms = serializers.CharField(source="badge.text")
+    reason = serializers.CharField()
+    score = serializers.FloatField(help_text="Comparable only within one answer.")
     product = ProductSerializer(source="tile")
+
+
+class BesideCartSerializer(OfferSerializer):
+    one_more_saves = Money(allow_null=True, help_text="If the cart is one short of this multibuy.")
+
+
+class BasketOfferSerializer(Plain):
+    promotion = serializers.IntegerField(source="offer.id")
+    name = serializers.CharField(source="offer.name")
+    terms = serializers.CharField()
+    missing = Money(help_text="What is still to be spent on the products that it covers.")
+    applied = serializers.BooleanField()
+
+
+class DismissedSerializer(Plain):
+    promotion = serializers.IntegerField(source="id")
+    name = serializers.CharField()
 
 
 class OffersView(generics.GenericAPIView[Any]):
@@ -27,7 +47,55 @@ class OffersView(generics.GenericAPIView[Any]):
 
     @extend_schema(responses=OfferSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """The open promotions, ranked for the caller's cart."""
-        advisor = Visit.of(request).part(Advisor)
-        suggestions = present(advisor, self.paginate_queryset(rank_offers(advisor)) or ())
+        """The open product offers, ranked for the caller's cart and list."""
+        board = Visit.of(request).part(Board)
+        suggestions = board.page(self.paginate_queryset(board.ranked.tolist()) or ())
         return self.get_paginated_response(OfferSerializer(suggestions, many=True).data)
+
+
+class BesideCartView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=BesideCartSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The five offers that the shop shows beside the cart."""
+        suggestions = Visit.of(request).part(Board).beside_cart()
+        return Response(BesideCartSerializer(suggestions, many=True).data)
+
+
+class BasketOffersView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=BasketOfferSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The open basket and delivery offers, with the cart's progress toward each."""
+        offers = basket_offers(Visit.of(request).contents)
+        return Response(BasketOfferSerializer(offers, many=True).data)
+
+
+class DismissedView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=DismissedSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The running offers that the caller has dismissed, latest first."""
+        return Response(DismissedSerializer(dismissed_offers(Visit.of(request)), many=True).data)
+
+
+class DismissalView(views.APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=None, responses={204: None, 404: ErrorSerializer})
+    def put(self, request: Request, promotion: int) -> Response:
+        """Stop showing this offer. The cart still gets it."""
+        visit = Visit.of(request)
+        if advertised(visit, promotion) is None:
+            raise Http404
+        set_dismissed(visit, promotion, dismissed=True)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, promotion: int) -> Response:
+        """Bring it back."""
+        set_dismissed(Visit.of(request), promotion, dismissed=False)
+        return Response(status=status.HTTP_204_NO_CONTENT)

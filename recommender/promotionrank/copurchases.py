@@ -1,59 +1,59 @@
-"""How often product types are bought together.
+"""How often product types, and products, are bought together.
 
 Types are indexes. One at or past `CoPurchases.size` is a type with no history: it is bought with
 nothing, but still matches itself. `NO_TYPE` is for a product without a type, and matches nothing.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.arrays import Arrays, Ints, Mask
-from recommender.promotionrank.settings import PromotionRankSettings
+from recommender.arrays import Ints, Mask
+from recommender.household.tables import Stored
+from recommender.promotionrank.partners import Partners
+from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
 
 NO_TYPE = -1
 
 
 @dataclass(frozen=True)
-class CoPurchases:
-    """`together[c, x]` of the `orders` hold both types. `CoPurchases()` is no history."""
-
-    orders: int = 0
-    together: "sparse.csr_array[np.int32]" = field(
-        default_factory=lambda: sparse.csr_array(np.zeros((0, 0), np.int32))
-    )
+class CoPurchases(Stored):
+    orders: int
+    # The paper's n_xc, as the three arrays of a sparse matrix, (size, size).
+    counts: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    of_types: Partners
+    of_products: Partners
 
     @classmethod
-    def fit(cls, orders: Ints, types: Ints) -> "CoPurchases":
-        """From each order line's order and type, both (lines,). A type counts once an order."""
+    def fit(
+        cls, orders: Ints, types: Ints, products: Ints, settings: PromotionRankSettings = DEFAULTS
+    ) -> "CoPurchases":
+        """From each order line's order, type and product id, (lines,). Repeats count once."""
         typed = types != NO_TYPE
-        distinct, rows = np.unique(orders[typed], return_inverse=True)
-        baskets = sparse.csr_array(
-            (np.ones(len(rows), np.bool_), (rows.astype(np.int32), types[typed].astype(np.int32))),
-            shape=(len(distinct), types.max(initial=NO_TYPE) + 1),
-        ).astype(np.int32)
-        return cls(len(distinct), (baskets.T @ baskets).tocsr())
+        baskets = _baskets(orders[typed], types[typed])
+        together = (baskets.T @ baskets).tocsr()
+        return cls(
+            orders=baskets.shape[0],
+            counts=together.data,
+            columns=together.indices,
+            starts=together.indptr,
+            of_types=Partners.fit(baskets, settings),
+            of_products=Partners.fit(_baskets(orders, products), settings),
+        )
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "CoPurchases":
-        size = len(arrays["starts"]) - 1
-        parts = arrays["counts"], arrays["types"], arrays["starts"]
-        return cls(int(arrays["orders"]), sparse.csr_array(parts, shape=(size, size)))
-
-    def to_arrays(self) -> Arrays:
-        return {
-            "orders": np.array(self.orders),
-            "counts": self.together.data,
-            "types": self.together.indices,
-            "starts": self.together.indptr,
-        }
+    def none(cls) -> "CoPurchases":
+        nothing = np.zeros(0, np.int64)
+        return cls.fit(nothing, nothing, nothing)
 
     @property
     def size(self) -> int:
-        return self.together.shape[0]
+        return len(self.starts) - 1
 
     def frequency(self, types: Ints) -> Ints:
         """The paper's n_c: how many orders hold each of these types."""
@@ -64,13 +64,22 @@ class CoPurchases:
 
     def with_every_type(self, types: Ints) -> NDArray[np.int32]:
         """The paper's n_xc, for types c that have a history: (types, size)."""
-        return self.together[types].toarray()
+        return self._together[types].toarray()
 
-    def support(self, settings: PromotionRankSettings) -> int:
-        """The fewest orders in which a pair must occur to count."""
-        return max(settings.min_orders, int(np.ceil(settings.min_support * self.orders)))
+    @cached_property
+    def _together(self) -> "sparse.csr_array[np.int32]":
+        parts = self.counts, self.columns, self.starts
+        return sparse.csr_array(parts, shape=(self.size, self.size))
 
     @cached_property
     def _frequencies(self) -> Ints:
         # The closing zero answers for `NO_TYPE` and for every type past the end.
-        return np.append(self.together.diagonal(), 0).astype(np.int64)
+        return np.append(self._together.diagonal(), 0).astype(np.int64)
+
+
+def _baskets(orders: Ints, items: Ints) -> "sparse.csr_array[np.int32]":
+    """1 where an order holds an item, (orders, highest item + 1)."""
+    distinct, rows = np.unique(orders, return_inverse=True)
+    cells = rows.astype(np.int32), items.astype(np.int32)
+    shape = len(distinct), items.max(initial=-1) + 1
+    return sparse.csr_array((np.ones(len(rows), np.bool_), cells), shape=shape).astype(np.int32)

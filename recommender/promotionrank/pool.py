@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from recommender.arrays import Floats, Ints
 from recommender.promotionrank.copurchases import NO_TYPE
@@ -18,8 +17,6 @@ class Pool:
     types: Ints
     # p(x|S) for a type of C, and p(x|C) for one that expansion added.
     relevance: Floats
-    # The type of C that brought each type in. A type of C is its own source.
-    sources: Ints
 
 
 def create_pool(
@@ -27,13 +24,13 @@ def create_pool(
     list_matches: Iterable[tuple[Ints, Floats]] = (),
     settings: PromotionRankSettings = DEFAULTS,
 ) -> Pool:
-    """Equations 4 and 5. A cart line's type is certain, so its relevance is 1.
+    """Equation 5. A cart line's type is certain, so its relevance is 1.
 
     `list_matches` has, for each list entry, its results' types and g(z, s), best first.
     """
     top = slice(settings.matches_per_entry)
     candidates = [(cart_types, np.ones(len(cart_types)))]
-    candidates += [(types[top], softmax(g[top])) for types, g in list_matches if len(g)]
+    candidates += [(types[top], normalise(g[top])) for types, g in list_matches if len(g)]
     types = np.concatenate([types for types, _ in candidates])
     normalised = np.concatenate([normalised for _, normalised in candidates])
 
@@ -41,4 +38,11 @@ def create_pool(
     distinct, places = np.unique(types[typed], return_inverse=True)
     relevance = np.zeros(len(distinct))
     np.maximum.at(relevance, places, normalised[typed])
-    return Pool(distinct, relevance, sources=distinct)
+    return Pool(distinct, relevance)
+
+
+def normalise(g: Floats) -> Floats:
+    """Equation 4."""
+    weights: Floats = np.exp(g - g.max())
+    weights /= weights.sum()
+    return weights

@@ -1,108 +1,99 @@
 """Phase 4: ranking of promotions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints
-from recommender.promotionrank.copurchases import CoPurchases
+from recommender.arrays import Floats, Ints, Mask
+from recommender.promotionrank.expansion import expand_pool
+from recommender.promotionrank.inputs import Assortment, Pairs, Shopper
+from recommender.promotionrank.intent import Intent, read_intent
 from recommender.promotionrank.pool import Pool
-
-_OUTSIDE = -1
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """Each promotion with each product that it covers. Every array is (pairs,)."""
-
-    # Ids or rows, as the caller likes: they are handed back, and the lower wins the last tie.
-    promotions: Ints
-    products: Ints
-    # The product's type, and how often the product has been bought.
-    types: Ints
-    purchases: Ints | Floats
-
-
-class Reason(Enum):
-    # The product's type is in the cart or on the list.
-    IN_POOL = auto()
-    # It is often bought with the offer's `source`, which is.
-    EXPANDED = auto()
-    # Nothing in the cart or on the list leads to it.
-    OUTSIDE = auto()
+from recommender.promotionrank.scores import rank_scores
+from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
 
 
 @dataclass(frozen=True)
-class Offer:
-    promotion: int
-    product: int
-    # What it was ranked by, and Equation 10 alone. They differ only by a further factor.
-    score: float
-    rank_score: float
-    reason: Reason
-    # The type in the cart or on the list that led to it, if one did.
-    source: int | None
+class Factors:
+    """Larder's score is their product. Each is (pairs,)."""
+
+    context: Floats  # from Equation 10, and the aisle
+    demand: Floats
+    saving: Floats
 
 
-def rank_promotions(
+@dataclass(frozen=True)
+class Ranking:
+    """Every phase's result for one shopper."""
+
+    assortment: Assortment
+    pairs: Pairs
+    shopper: Shopper
+    settings: PromotionRankSettings
+    intent: Intent
+    expanded: Pool  # C'
+    rank_scores: Floats  # (types,): Equation 10, and 0 outside C'
+    factors: Factors | None  # the paper has none
+    scores: Floats  # (pairs,)
+
+    def among(self, rows: Ints) -> Mask:
+        """Whether each pair's product is one of these, (pairs,)."""
+        marked = np.zeros(len(self.assortment.ids), np.bool_)
+        marked[rows] = True
+        return marked.take(self.pairs.rows)
+
+    def best_first(self, is_open: Mask) -> Ints:
+        """Section 4.5: for each promotion its best open pair that is not in the cart."""
+        [running] = np.nonzero(is_open & ~self.among(self.shopper.cart))
+        scores, groups = self.scores[running], self.pairs.groups[running]
+        highest = np.zeros(groups.max(initial=0) + 1)
+        np.maximum.at(highest, groups, scores)
+        leaders = running[scores == highest[groups]]
+        best = np.sort(leaders[np.unique(self.pairs.groups[leaders], return_index=True)[1]])
+        return best[np.argsort(-self.scores[best], kind="stable")]
+
+
+def rank(
+    assortment: Assortment,
     pairs: Pairs,
-    pool: Pool,
-    rank_scores: Floats,
-    co_purchases: CoPurchases,
-    *,
-    factor: Floats | None = None,
-    limit: int | None = None,
-) -> list[Offer]:
-    """Section 4.5: the promotions, best first, each once and with its best product.
-
-    A pair scores its type's entry in `rank_scores`, (pool,), or 0 outside the pool. With a further
-    `factor` (Section 6), (pairs,), it scores `(1 + that) * factor`. Ties go to the type in more
-    orders, then to the product bought more, then to the lower id.
-    """
-    places = _places_in_pool(pairs.types, pool)
-    by_type = np.append(rank_scores, 0.0)[places]
-    scores = by_type if factor is None else (1 + by_type) * factor
-    if np.isnan(scores).any():
-        raise ValueError("A rank score or factor is not a number.")
-
-    merits = [scores, co_purchases.frequency(pairs.types), pairs.purchases]
-    best = _best_of_each(pairs.promotions, [*merits, -pairs.products])
-    order = np.lexsort([pairs.promotions[best], *(-merit[best] for merit in reversed(merits))])
-
-    def offer(pair: int) -> Offer:
-        if places[pair] == _OUTSIDE:
-            reason, source = Reason.OUTSIDE, None
-        else:
-            source = int(pool.sources[places[pair]])
-            reason = Reason.IN_POOL if source == pairs.types[pair] else Reason.EXPANDED
-        promotion, product = int(pairs.promotions[pair]), int(pairs.products[pair])
-        return Offer(promotion, product, float(scores[pair]), float(by_type[pair]), reason, source)
-
-    return [offer(pair) for pair in best[order[:limit]].tolist()]
+    shopper: Shopper,
+    settings: PromotionRankSettings = DEFAULTS,
+) -> Ranking:
+    """The four phases. As published, a pair's score is Equation 10 for its product's type."""
+    intent = read_intent(assortment, shopper, settings)
+    expanded = expand_pool(intent.pool, assortment.co_purchases, intent.wanted, settings)
+    by_type = np.zeros(assortment.type_count)
+    by_type[expanded.types] = rank_scores(expanded, assortment.co_purchases, settings)
+    if settings.as_published:
+        factors, scores = None, by_type.take(pairs.types)
+    else:
+        factors = further_factors(assortment, pairs, shopper, intent, by_type, settings)
+        scores = factors.context * factors.demand * factors.saving
+    return Ranking(assortment, pairs, shopper, settings, intent, expanded, by_type, factors, scores)
 
 
-def _places_in_pool(types: Ints, pool: Pool) -> Ints:
-    # One spare place at the end answers for `NO_TYPE`.
-    places = np.full(max(types.max(initial=0), pool.types.max(initial=0)) + 2, _OUTSIDE)
-    places[pool.types] = np.arange(len(pool.types))
-    return places[types]
+def further_factors(
+    assortment: Assortment,
+    pairs: Pairs,
+    shopper: Shopper,
+    intent: Intent,
+    by_type: Floats,
+    settings: PromotionRankSettings,
+) -> Factors:
+    """Section 6: the household's demand and the depth of the saving."""
+    power = settings.household_power if len(shopper.bought) else settings.stranger_power
+    context = (1 + by_type) ** power
+    context[intent.nearby] *= settings.aisle_factor
+    demand = intent.demand.take(pairs.rows)
 
-
-def _best_of_each(promotions: Ints, merits: Sequence[Floats | Ints]) -> Ints:
-    """Each promotion's pair with the highest first merit, then second, and so on.
-
-    Narrowing the field merit by merit is several times quicker than sorting every pair.
-    """
-    distinct, groups = np.unique(promotions, return_inverse=True)
-    running = np.arange(len(promotions))
-    for merit in merits:
-        values, group = merit[running].astype(np.float64), groups[running]
-        highest = np.full(len(distinct), -np.inf)
-        np.maximum.at(highest, group, values)
-        running = running[values == highest[group]]
-    # Only copies of one pair can still be tied, and any of them will do.
-    best = np.empty(len(distinct), np.int64)
-    best[groups[running]] = running
-    return best
+    # What is on the list and not in the cart yet will be bought, whatever the history says. An
+    # offer can win the shopper from their usual brand, so shares count by their square roots.
+    to_buy = np.zeros(assortment.type_count)
+    to_buy[intent.pool.types] = intent.pool.relevance
+    to_buy[intent.anchors] = 1
+    to_buy[assortment.types[shopper.cart]] = 0
+    [listed] = np.nonzero((to_buy > 0).take(pairs.types))
+    types = pairs.types[listed]
+    from_list = to_buy[types] * np.sqrt(demand[listed] / intent.type_demand[types])
+    demand[listed] = np.maximum(demand[listed], from_list)
+    return Factors(context.take(pairs.types), demand, 1 + settings.saving_weight * pairs.depths)

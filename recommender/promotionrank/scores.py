@@ -19,7 +19,7 @@ def interest(
     has_history = co_purchases.has_history(types)
     known = types[has_history]
     together = co_purchases.with_every_type(known)[:, known]
-    together[together < co_purchases.support(settings)] = 0
+    together[together < settings.support(co_purchases.orders)] = 0
     np.fill_diagonal(together, 0)
     frequency = co_purchases.frequency(known)
     lift = together / np.outer(frequency, frequency) * co_purchases.orders

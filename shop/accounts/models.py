@@ -47,6 +47,10 @@ class Household(SubstituteChoices):
     allergens = allergens_field(_("allergens to warn about"))
     # Ids of the products that it asked not to have suggested. Every page needs them.
     unwanted = ArrayField(models.BigIntegerField(), default=list, editable=False)
+    # Ids of the promotions that it dismissed, oldest first.
+    dismissed_offers = ArrayField(
+        models.BigIntegerField(), default=list, db_default=[], editable=False
+    )
     # Raised with every change to what is known of its purchases: see `record_evidence`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
 

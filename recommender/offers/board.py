@@ -1,0 +1,189 @@
+"""One shopper's offers: ranked in memory, then checked against the products as they are now."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from django.db.models import F, Q
+from django.utils.translation import gettext as _
+
+from recommender.advisor import Advisor
+from recommender.arrays import Ints, Mask
+from recommender.offers.dismissals import dismissed_ids
+from recommender.offers.market import UNRESTRICTED, current_market, department
+from recommender.offers.method import current_method
+from recommender.offers.nudges import Nudge, nudges
+from recommender.offers.wording import in_words
+from recommender.promotionrank.five import CART_PLACES, choose_five
+from recommender.promotionrank.inputs import Shopper, as_pool_types
+from recommender.promotionrank.ranking import Ranking, rank
+from recommender.promotionrank.reasons import reason_for
+from recommender.promotionrank.settings import Expansion, PromotionRankSettings
+from recommender.search.current import current_list
+from shop.cart.visit import Visit
+from shop.catalogue.models import Product
+from shop.core.current import format_money
+from shop.pricing.terms import Offer
+from shop.promotions.wording import headline
+from shop.storefront.tiles import Badge, Tile, load_tiles
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    badge: Badge
+    tile: Tile
+    reason: str
+    score: float = 0
+    # What one more would save, if the cart is one short of this multibuy.
+    one_more_saves: int | None = None
+
+
+class Board:
+    """`visit.part(Board)`. The method is the shop's, unless another is being tried."""
+
+    def __init__(self, visit: Visit, method: Expansion | None = None) -> None:
+        self.visit, self.advisor = visit, visit.part(Advisor)
+        self.listed = current_list(visit)
+        self.settings = PromotionRankSettings(expansion=method or current_method())
+        self.market = current_market(self.advisor.knowledge, visit.till.book, visit.now)
+        self.pairs = self.market.pairs
+        # By row. None for a product that has gone off sale.
+        self._tiles: dict[int, Tile | None] = {}
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        advisor, assortment = self.advisor, self.market.assortment
+        shopper = Shopper(
+            advisor.knowledge.probabilities(advisor.fit) if advisor.fit else assortment.popularity,
+            assortment.bought_by(advisor.fit),
+            advisor.cart_rows,
+            [(as_pool_types(entry.type_ids), entry.scores) for entry in self.listed],
+        )
+        return rank(assortment, self.pairs, shopper, self.settings)
+
+    def beside_cart(self) -> list[Suggestion]:
+        """Multibuys that are one short, then the best of the rest: five in all."""
+        if not len(self.pairs.rows):
+            return []
+        return [*map(self._nudging, self._nudges), *self._present(self._settle_five())]
+
+    @cached_property
+    def ranked(self) -> Ints:
+        """One pair for each promotion that this shopper can have, best first."""
+        return self.ranking.best_first(self._open & ~self._unavailable)
+
+    def page(self, pairs: Sequence[int], *, with_five: bool = False) -> list[Suggestion]:
+        """Some of `ranked`. `with_five` reads the products for `beside_cart` in the same query."""
+        self._load([*pairs, *(self._choose(self._open & ~self._unavailable) if with_five else ())])
+        return self._present(pairs)
+
+    @cached_property
+    def _nudges(self) -> list[Nudge]:
+        dismissed = dismissed_ids(self.visit)
+
+        def may_show(offer: Offer, product: Product) -> bool:
+            return offer.id not in dismissed and self.visit.may_suggest(product)
+
+        return list(islice(nudges(self.visit.contents, may_show), CART_PLACES))
+
+    @cached_property
+    def _open(self) -> Mask:
+        """As far as is known without a query."""
+        visit, restrictions = self.visit, self.market.restrictions
+        barred = np.flatnonzero(restrictions != UNRESTRICTED)
+        barred = barred[~np.isin(restrictions[barred], list(self._adult_departments))]
+        unwanted = self.advisor.rows(visit.household.unwanted if visit.household else ())
+        closed = [*visit.till.used_up, *dismissed_ids(visit)]
+        return ~(
+            self.ranking.among(np.append(barred, unwanted)) | np.isin(self.pairs.promotions, closed)
+        )
+
+    @cached_property
+    def _adult_departments(self) -> set[int]:
+        """Those whose age-restricted goods the shopper has bought, or has in the cart."""
+        in_cart = (product for product in self.visit.contents.quantities if product.min_age)
+        bought = self.market.restrictions[self.ranking.shopper.bought].tolist()
+        return {*map(self._department, in_cart), *bought} - {UNRESTRICTED}
+
+    @cached_property
+    def _unavailable(self) -> Mask:
+        """The pairs whose products `Visit.may_suggest` would refuse, in one query."""
+        refused = Q(stock__lte=F("reserved"))
+        if allergens := self.visit.avoided_allergens:
+            refused |= Q(contains__overlap=allergens) | Q(may_contain__overlap=allergens)
+        ids = Product.objects.filter(refused, on_sale=True).values_list("pk", flat=True)
+        return self.ranking.among(self.advisor.rows(ids))
+
+    def _settle_five(self) -> list[int]:
+        """Stock is not in memory. One query reads the five and five spares, which mostly do."""
+        if "_unavailable" not in vars(self):
+            five = self._choose(self._open)
+            spares = self._choose(self._open & ~self.ranking.among(self.pairs.rows[five]))
+            self._load(five + spares)
+            if all(map(self._badge, five)):
+                return five
+            sound = np.zeros_like(self._open)
+            sound[[pair for pair in five + spares if self._badge(pair)]] = True
+            if self._spares_will_do(five, spares, sound):
+                return self._choose(sound)
+        five = self._choose(self._open & ~self._unavailable)
+        self._load(five)
+        return five
+
+    def _spares_will_do(self, five: list[int], spares: list[int], sound: Mask) -> bool:
+        """Not if they leave a place empty, or a promotion has failed twice and may have more."""
+        promotions = self.pairs.promotions
+        failed = Counter(promotions[pair] for pair in five + spares if not sound[pair])
+        is_full = len(self._choose(sound)) == len(five)
+        return not spares or (is_full and max(failed.values()) == 1)
+
+    def _choose(self, is_open: Mask) -> list[int]:
+        taken = [
+            (nudge.offer.id, row)
+            for nudge in self._nudges
+            for row in self.advisor.rows([nudge.product.pk]).tolist()
+        ]
+        return choose_five(self.ranking, is_open, taken)
+
+    def _load(self, pairs: Iterable[int]) -> None:
+        rows = {int(self.pairs.rows[pair]) for pair in pairs} - self._tiles.keys()
+        ids = {row: int(self.advisor.catalogue.ids[row]) for row in rows}
+        tiles = load_tiles(self.visit, ids.values()) if ids else {}
+        self._tiles |= {row: tiles.get(pk) for row, pk in ids.items()}
+
+    def _badge(self, pair: int) -> Badge | None:
+        """None unless the product may be suggested now, and this promotion would save on it."""
+        tile = self._tiles[int(self.pairs.rows[pair])]
+        if tile is None or not self.visit.may_suggest(tile.product):
+            return None
+        if tile.product.min_age and self._department(tile.product) not in self._adult_departments:
+            return None
+        promotion = self.pairs.promotions[pair]
+        return next((badge for badge in tile.badges if badge.offer.id == promotion), None)
+
+    def _present(self, pairs: Iterable[int]) -> list[Suggestion]:
+        entries = [entry.words for entry in self.listed]
+        return [
+            Suggestion(
+                badge,
+                tile,
+                in_words(reason_for(self.ranking, pair), self.advisor.catalogue, entries),
+                float(self.ranking.scores[pair]),
+            )
+            for pair in pairs
+            if (badge := self._badge(pair)) and (tile := self._tiles[int(self.pairs.rows[pair])])
+        ]
+
+    def _nudging(self, nudge: Nudge) -> Suggestion:
+        return Suggestion(
+            Badge(nudge.offer, headline(nudge.offer)),
+            Tile(nudge.product, self.visit),
+            _("Add 1 more, save %s") % format_money(nudge.saving),
+            one_more_saves=nudge.saving,
+        )
+
+    def _department(self, product: Product) -> int:
+        return department(self.advisor.catalogue, product.category_id)

@@ -1,0 +1,139 @@
+"""The running promotions, as each process keeps them for ranking.
+
+Prices and age limits in here may be a few minutes old. They only steer the ranking: whatever is
+shown is checked against the product as it is now.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+import numpy as np
+from django.db.models import Q
+
+from recommender.arrays import Floats, Ints, Mask
+from recommender.household.tables import locate
+from recommender.knowledge import Knowledge
+from recommender.offers.coverage import coverage
+from recommender.promotionrank.inputs import Assortment, Pairs
+from shop.catalogue.models import Product, SoldBy
+from shop.catalogue.snapshot import Catalogue
+from shop.pricing.book import Book
+from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Offer
+
+MAX_AGE_SECONDS = 600
+UNRESTRICTED = -1
+_GOODS = np.dtype([("id", np.int64), ("price", float), ("weighed", bool), ("restricted", bool)])
+
+
+@dataclass(frozen=True, eq=False)
+class Market:
+    knowledge: Knowledge
+    book: Book
+    # Timestamps between which it holds: no promotion starts or ends.
+    since: float
+    until: float
+    assortment: Assortment
+    pairs: Pairs
+    # (rows,): the department of each age-restricted product, and UNRESTRICTED for the others.
+    restrictions: Ints
+
+
+class _Latest:
+    market: Market | None = None
+
+
+def current_market(knowledge: Knowledge, book: Book, now: datetime) -> Market:
+    market, moment = _Latest.market, now.timestamp()
+    is_same = market and market.knowledge is knowledge and market.book is book
+    if not (market and is_same and market.since <= moment < market.until):
+        market = _Latest.market = _read_market(knowledge, book, moment)
+    return market
+
+
+def department(catalogue: Catalogue, category_id: int | None) -> int:
+    return next(iter(catalogue.shelf(category_id).ids), 0)
+
+
+def _read_market(knowledge: Knowledge, book: Book, now: float) -> Market:
+    catalogue, assortment = knowledge.catalogue, _assortment(knowledge)
+    covered = coverage(catalogue, book)
+    running = (covered.starts <= now) & (now < covered.ends)
+    promotions, rows = covered.promotions[running], covered.rows[running]
+    goods = _read_goods(catalogue, np.unique(rows))
+    depths = _depths(book, promotions, rows, goods["price"][rows], goods["weighed"][rows])
+    saves = depths > 0
+
+    restrictions = np.full(len(catalogue.ids), UNRESTRICTED)
+    for row in np.flatnonzero(goods["restricted"]).tolist():
+        restrictions[row] = department(catalogue, catalogue.listings[row].category_id)
+    changes = np.append(covered.starts, covered.ends)
+    return Market(
+        knowledge,
+        book,
+        since=changes[changes <= now].max(initial=now - MAX_AGE_SECONDS),
+        until=changes[changes > now].min(initial=now + MAX_AGE_SECONDS),
+        assortment=assortment,
+        pairs=Pairs.of(assortment, promotions[saves], rows[saves], depths[saves]),
+        restrictions=restrictions,
+    )
+
+
+@lru_cache(maxsize=1)
+def _assortment(knowledge: Knowledge) -> Assortment:
+    popularity = knowledge.probabilities(None)
+    return Assortment.of(knowledge.catalogue.listings, popularity, knowledge.co_purchases)
+
+
+def _read_goods(catalogue: Catalogue, rows: Ints) -> "np.ndarray[tuple[int], np.dtype[np.void]]":
+    """By row; filled in for these rows and for every age-restricted product."""
+    products = Product.objects.filter(Q(pk__in=catalogue.ids[rows].tolist()) | Q(min_age__gt=0))
+    read = np.array(
+        [
+            (pk, price, sold_by != SoldBy.PIECE, bool(min_age))
+            for pk, price, sold_by, min_age in products.values_list(
+                "pk", "price", "sold_by", "min_age"
+            )
+        ],
+        _GOODS,
+    )
+    goods = np.zeros(len(catalogue.ids), _GOODS)
+    places, listed = locate(catalogue.ids, read["id"])
+    goods[places] = read[listed]
+    return goods
+
+
+def _depths(book: Book, promotions: Ints, rows: Ints, prices: Floats, weighed: Mask) -> Floats:
+    """The share of the price that each pair saves: 0 if it never would, or another cut beats it."""
+    ids, places = np.unique(promotions, return_inverse=True)
+    campaigns = [book.campaigns[pk] for pk in ids.tolist()]
+    share, amount = np.array([_terms(each.offer) for each in campaigns]).reshape(-1, 2)[places].T
+    is_multibuy = np.array([each.offer.kind in MULTIBUYS for each in campaigns], bool)[places]
+    depths: Floats = np.clip(share + amount / np.maximum(prices, 1), 0, 1)
+    depths[(prices == 0) | (weighed & is_multibuy)] = 0
+
+    for_all = [
+        each.offer.kind in PRICE_CUTS and not (each.limited or each.offer.min_spend)
+        for each in campaigns
+    ]
+    # At the till, the older of two equal offers wins.
+    merits = depths - 1e-12 * places
+    best_cuts = np.zeros(rows.max(initial=0) + 1)
+    np.maximum.at(best_cuts, rows, merits * np.array(for_all, bool)[places])
+    depths[merits < best_cuts[rows]] = 0
+    return depths
+
+
+def _terms(offer: Offer) -> tuple[float, float]:
+    """A unit saves this share of its price, plus this amount."""
+    match offer.kind:
+        case Kind.PERCENT_OFF:
+            return float(offer.percent) / 100, 0
+        case Kind.AMOUNT_OFF:
+            return 0, offer.amount
+        case Kind.N_FOR_M:
+            return 1 - offer.pay / offer.buy, 0
+        case Kind.N_FOR_PRICE:
+            return 1, -offer.amount / offer.buy
+        case _:  # a fixed price
+            return 1, -offer.amount

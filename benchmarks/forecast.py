@@ -40,11 +40,11 @@ def trials(dataset: Dataset, cutoffs: Sequence[date]) -> Iterator[Trial]:
     return (Trial(listings, purchases, cutoff) for cutoff in cutoffs)
 
 
-def pooled(each_trial: Iterator[Trial], measure: Callable[[Trial], Report]) -> Report:
+def pooled(each_trial: Iterator[Trial]) -> Report:
     """A household's scores are averaged over the cutoffs, so that intervals resample households."""
     reports, household_ids = [], []
     for trial in each_trial:
-        reports.append(measure(trial))
+        reports.append(evaluate(trial))
         household_ids += [case.household_id for case in trial.cases]
         print(f"{trial.cutoff}, {len(trial.cases)} households", reports[-1].text(), sep="\n")
     households = np.unique(household_ids, return_inverse=True)[1]
@@ -125,21 +125,18 @@ def against_tifu(trial: Trial) -> Report:
     return Report(scores, ["tifu_knn"], ["recall_at_10"])
 
 
-def plot_calibration(files: Path, path: Path) -> None:
-    figure, panels = plt.subplots(1, 2, figsize=(9, 4.2), layout="constrained", sharey=True)
-    for axes, (name, cutoffs) in zip(panels, CUTOFFS.items(), strict=True):
-        trial = next(trials(Dataset.read(files / name), cutoffs))
-        axes.plot([0, 1], [0, 1], "k:", label="Perfect")
-        for label, method in [("larder", Method.BLEND), ("paper", Method.FILTER_ALONE)]:
-            pairs = zip(trial.cases, forecasts(trial, method), strict=True)
-            chances, bought = np.hstack([outcomes(trial, *pair) for pair in pairs])
-            bins = (chances * BINS).astype(np.int64)
-            counts = np.bincount(bins)
-            means = [np.bincount(bins, each)[counts >= 30] for each in (chances, bought)]
-            axes.plot(*(means / counts[counts >= 30]), "o-", label=label)
-        axes.set(title=f"{name.title()}, from {trial.cutoff}", xlabel="Forecast probability")
-    panels[0].set_ylabel("Share bought")
-    panels[0].legend(frameon=False)
+def plot_calibration(trial: Trial, path: Path) -> None:
+    figure, axes = plt.subplots(figsize=(5, 4.4), layout="constrained")
+    axes.plot([0, 1], [0, 1], "k:", label="Perfect")
+    for label, method in [("larder", Method.BLEND), ("paper", Method.FILTER_ALONE)]:
+        pairs = zip(trial.cases, forecasts(trial, method), strict=True)
+        chances, bought = np.hstack([outcomes(trial, *pair) for pair in pairs])
+        bins = (chances * BINS).astype(np.int64)
+        counts = np.bincount(bins)
+        means = [np.bincount(bins, each)[counts >= 30] for each in (chances, bought)]
+        axes.plot(*(means / counts[counts >= 30]), "o-", label=label)
+    axes.set(title="Instacart, products bought before", xlabel="Forecast", ylabel="Share bought")
+    axes.legend(frameon=False)
     figure.savefig(path, dpi=80)
 
 
@@ -150,23 +147,25 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/figures/forecast-calibration.png"))
     options = parser.parse_args()
 
-    def run(name: str, measure: Callable[[Trial], Report]) -> None:
-        report = pooled(trials(Dataset.read(options.files / name), CUTOFFS[name]), measure)
-        print("All cutoffs", report.text(), sep="\n")
+    def first(name: str, *, categories: bool = True) -> Trial:
+        dataset = Dataset.read(options.files / name)
+        return next(trials(dataset if categories else dataset.without_categories(), CUTOFFS[name]))
 
     match options.what:
+        case "instacart":
+            print(evaluate(first("instacart")).text())
+        case "journey":
+            each_trial = trials(Dataset.read(options.files / "journey"), JOURNEY_CUTOFFS)
+            print("All cutoffs", pooled(each_trial).text(), sep="\n")
         case "uncategorised":
-            for name, cutoffs in CUTOFFS.items():
-                dataset = Dataset.read(options.files / name).without_categories()
-                print(name, against_recency(next(trials(dataset, cutoffs))).text(), sep="\n")
+            for name in CUTOFFS:
+                print(name, against_recency(first(name, categories=False)).text(), sep="\n")
         case "types":
-            run("journey", type_log_loss)
+            print(type_log_loss(first("journey")).text())
         case "tifu":
-            run("instacart", against_tifu)
+            print(against_tifu(first("instacart")).text())
         case "calibration":
-            plot_calibration(options.files, options.plot)
-        case name:
-            run(name, evaluate)
+            plot_calibration(first("instacart"), options.plot)
 
 
 if __name__ == "__main__":

@@ -1,36 +1,39 @@
-"""A shopper's tree: built by the worker, and served against today's catalogue."""
+"""A shopper's tree as it is shown: the visit's edition, against today's catalogue and cart."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
 
+import numpy as np
 from django.core.paginator import Page, Paginator
-from django.dispatch import receiver
-from django.http import Http404
+from django.http import Http404, HttpRequest
 
-from navigation.models import StoredTree
+from navigation.refining import Refinement
 from navigation.tree import (
     LARDER,
     Branch,
-    Facets,
+    Crumb,
     Node,
-    Plan,
-    Tree,
+    Route,
+    Selection,
     UnknownPathError,
-    build_plan,
+    route_to,
+    select,
     top_branches,
     url_to_path,
 )
+from navigation.tree.attributes import KINDS
+from navigation.tree.filters import Filter, filters_of
 from navigation.tree.paths import CATEGORY, REMAINDER
+from navigation.visits import COOKIE, tree_of_visit
 from recommender.advisor import Advisor
 from recommender.arrays import Floats
-from recommender.fitting import household_refitted
-from recommender.knowledge import Knowledge, current_knowledge
 from shop.cart.visit import Visit
-from shop.catalogue.snapshot import Catalogue, Shelf
-from shop.core.signals import process_started
+from shop.catalogue.models import Product
+from shop.catalogue.snapshot import Shelf
 from shop.storefront.tiles import Tile
+
+UNREFINED = Refinement()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,75 +56,103 @@ class Aisle:
     doors: list[Door]
     products: list[Tile]
     page: "Page[int]"
+    filters: list[Filter]
 
     @property
-    def is_split_by_category(self) -> bool:
-        return any(branch.path[-1].attribute == CATEGORY for branch in self.node.branches)
+    def is_split_by_kind(self) -> bool:
+        return any(branch.path[-1].attribute in KINDS for branch in self.node.branches[:1])
 
 
 class Aisles:
-    def __init__(self, visit: Visit) -> None:
-        self.advisor = visit.part(Advisor)
+    def __init__(self, visit: Visit, token: str = "") -> None:
+        self.visit, self.advisor = visit, visit.part(Advisor)
         self.catalogue = self.advisor.catalogue
-        self.facets = self.catalogue.index(Facets)
+        self.served, self.token = tree_of_visit(self.advisor, token)
 
-    @cached_property
-    def plan(self) -> Plan:
-        """The household's own, or the population's."""
-        stored = self.advisor.stored
-        own = (
-            stored
-            and StoredTree.objects.filter(pk=stored.pk).values_list("plan", flat=True).first()
-        )
-        return own or _population_plan(self.advisor.knowledge)
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Aisles":
+        """The same ones each time for a page, where `visit_middleware` finds them."""
+        if COOKIE not in vars(request):
+            vars(request)[COOKIE] = cls(Visit.of(request), request.COOKIES.get(COOKIE, ""))
+        aisles: Aisles = vars(request)[COOKIE]
+        return aisles
 
     def top_doors(self) -> list[Door]:
-        return self._doors(top_branches(self.facets, self.plan))
+        return self._doors(top_branches(self.served.facets, self.served.edition.plan))
 
-    def open(self, url: str, page_number: str | int | None, *, az: bool = False) -> Aisle:
-        tree = Tree(self.facets, self.advisor.demand, plan=self.plan)
+    def open(
+        self,
+        url: str,
+        page_number: str | int | None,
+        refinement: Refinement = UNREFINED,
+        *,
+        az: bool = False,
+    ) -> Aisle:
         try:
-            node = (tree.node_az if az else tree.node)(url_to_path(url))
+            selection, node = self.node(url, refinement, az=az)
         except UnknownPathError as error:
             raise Http404(str(error)) from error
-        page = Paginator(node.listing, LARDER.costs.page_size).get_page(page_number)
-        tiles = self.advisor.tiles([*node.promoted, *page.object_list])
-        promoted_ids = set(self.catalogue.ids[list(node.promoted)].tolist())
+        # A page is 24 options. A-Z pages show all their branches, above a page of products.
+        lead, lists = node.promoted_places, az or not node.branches
+        options = range(len(node.listing) if lists else lead + len(node.branches))
+        page = Paginator(options, LARDER.costs.page_size).get_page(page_number)
+        start, stop = max(page.start_index() - 1, 0), page.end_index()
+        branches = node.branches if lists else node.branches[max(start - lead, 0) : stop - lead]
+        promoted = node.promoted if page.number == 1 else ()
+        tiles = self.advisor.tiles([*promoted, *node.listing[start:stop]])
         return Aisle(
             node=node,
-            promoted=[tile for tile in tiles if tile.product.pk in promoted_ids],
-            doors=self._doors(node.branches),
-            products=[tile for tile in tiles if tile.product.pk not in promoted_ids],
+            promoted=[tile for tile in tiles if promoted and self.visit.may_suggest(tile.product)],
+            doors=self._doors(branches),
+            products=[] if promoted else tiles,
             page=page,
+            filters=filters_of(selection, refinement.filter),
         )
+
+    def node(self, url: str, refinement: Refinement, *, az: bool) -> tuple[Selection, Node]:
+        path = url_to_path(url)
+        if refinement:
+            selection = select(self.served.facets, path)
+            rows = refinement.rows(selection, self.served.demand, self.visit.till)
+            return selection, Node(selection.breadcrumbs, len(rows), rows)
+        if az:
+            return select(self.served.facets, path), self.served.tree().node_az(path)
+        tree = self.served.tree(self._lift)
+        return tree.page(path).selection, tree.node(path)
+
+    def route(self, product: Product) -> tuple[Route, tuple[Crumb, ...]]:
+        """The way to a product on sale, and the breadcrumbs of the node that shows it."""
+        row = self.served.facets.row_of.get(product.pk)
+        if row is None:
+            raise Http404("This product is not in the aisles yet.")
+        lift = self._lift.copy()
+        lift[row] *= self.visit.may_suggest(product)
+        tree = self.served.tree(lift)
+        route = route_to(tree, row)
+        return route, tree.page(route.path).selection.breadcrumbs
+
+    @cached_property
+    def _lift(self) -> Floats:
+        """Stock and allergens are known only once a tile is loaded, and are checked then."""
+        advisor, household = self.advisor, self.visit.household
+        unwanted = advisor.rows(household.unwanted if household else ())
+        lift = advisor.occasion.odds.copy()
+        lift[np.append(advisor.cart_rows, unwanted)] = 0
+        return lift
 
     def _doors(self, branches: Sequence[Branch]) -> list[Door]:
         doors = []
         for branch in branches:
             shelf = self.catalogue.shelf(self.catalogue.listings[branch.likeliest_row].category_id)
-            emoji = _emoji(branch, shelf)
+            emoji = _emoji(branch, shelf) or Shelf().emoji
             doors.append(Door(branch.label, branch.url, branch.size, emoji, shelf.tint))
         return doors
 
 
 def _emoji(branch: Branch, shelf: Shelf) -> str:
-    """A category's own, or else that of the branch's likeliest product."""
+    """The grocer's for a category; else what the label suggests, or the likeliest product's."""
     last = branch.path[-1]
     if last.attribute != CATEGORY or last.value == REMAINDER:
-        return shelf.emoji
-    return shelf.emojis[sum(step.attribute == CATEGORY for step in branch.path) - 1]
-
-
-@lru_cache(maxsize=1)
-def _population_plan(knowledge: Knowledge) -> Plan:
-    return build_plan(knowledge.catalogue.index(Facets), knowledge.population_demand)
-
-
-@receiver(household_refitted)
-def rebuild_tree(household_id: int, catalogue: Catalogue, demand: Floats, **kwargs: Any) -> None:
-    StoredTree(fit_id=household_id, plan=build_plan(catalogue.index(Facets), demand)).save()
-
-
-@receiver(process_started)
-def build_facets(**kwargs: Any) -> None:
-    _population_plan(current_knowledge())
+        return branch.emoji or shelf.emoji
+    own = shelf.emojis[sum(step.attribute == CATEGORY for step in branch.path) - 1]
+    return branch.emoji if own == Shelf().emoji else own

@@ -5,4 +5,4 @@ class NavigationConfig(AppConfig):
     name = "navigation"
 
     def ready(self) -> None:
-        import navigation.aisles  # noqa: F401 - connects its receivers
+        import navigation.store  # noqa: F401 - connects its receivers

@@ -1,23 +1,23 @@
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.urls import reverse
 
 from navigation.aisles import Aisles
 from navigation.tree import Constraint, path_to_url
 from navigation.tree.paths import CATEGORY, slug
-from shop.cart.visit import Visit
 from shop.catalogue.snapshot import Shelf
 
 register = template.Library()
 
 
 @register.inclusion_tag("navigation/sidebar.html")
-def your_aisles(visit: Visit, path: str = "") -> dict[str, Any]:
-    aisles = visit.part(Aisles)
+def your_aisles(request: HttpRequest, path: str = "") -> dict[str, Any]:
+    aisles = Aisles.of(request)
     return {
         "doors": aisles.top_doors(),
-        "personal": aisles.advisor.fit is not None,
+        "personal": bool(aisles.served.tree_id),
         "current": path.partition("/")[0],
         "root": reverse("aisle"),
     }

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import optimize, special
 
 from recommender.arrays import Floats, Ints
 
@@ -21,22 +20,22 @@ class CostModel:
         if not (self.read > 0 and self.follow >= 0 and self.page_size >= 1):
             raise ValueError("Costs need read > 0, follow >= 0 and page_size >= 1.")
 
-    def clicks(self, positions: Ints) -> Ints:
-        """One for each page turned, and one for the option itself."""
-        return positions // self.page_size + 1
-
     def of_options(self, positions: Ints) -> Floats:
-        """Reading down to each option, and following it."""
-        return (positions + 1) * float(self.read) + self.clicks(positions) * float(self.follow)
+        """Reading down to each option, turning pages on the way, and following it."""
+        clicks = positions // self.page_size + 1
+        return (positions + 1) * float(self.read) + clicks * float(self.follow)
 
     @cached_property
     def capacity(self) -> float:
         """Bits a unit of cost: the c that solves sum_k 2^(-c (k read + follow)) = 1, k from 1."""
         # The series is geometric in x = 2^(-c read), and sums to 1 where x^power + x = 1.
-        power = 1 + self.follow / self.read
-        root = optimize.brentq(lambda x: x**power + x - 1, 0, 1)
+        # That is convex, so Newton's method falls from 1 straight to the root.
+        power, root = 1 + self.follow / self.read, 1.0
+        while (step := (root**power + root - 1) / (power * root ** (power - 1) + 1)) > 1e-14:
+            root -= step
         return float(-np.log2(root) / self.read)
 
     def bound(self, demand: Floats) -> float:
         """Entropy over capacity, which no tree over products with this demand (n,) can beat."""
-        return float(special.entr(demand / demand.sum()).sum() / np.log(2) / self.capacity)
+        shares = demand[demand > 0] / demand.sum()
+        return float(-shares @ np.log2(shares) / self.capacity)

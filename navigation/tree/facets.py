@@ -1,36 +1,34 @@
 """The catalogue as the tree sees it: which product has which value of which attribute."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
-from typing import TypeAlias
 
 import numpy as np
-from scipy import sparse
 
-from navigation.tree.attributes import Facet, facets_of, name_in_paths
-from navigation.tree.paths import CATEGORY, REMAINDER
+from navigation.tree.attributes import Facet, facets_of
+from navigation.tree.paths import REMAINDER
 from recommender.arrays import Ints, Mask
 from recommender.incidence import Incidence
 from shop.catalogue.listing import Listing
-
-Matrix: TypeAlias = "sparse.csr_array[np.float64]"
 
 
 @dataclass(frozen=True, eq=False)
 class Columns:
     """The facets in use, sorted, so that equal catalogues number them alike.
 
-    An attribute's columns are adjacent. The last is its remainder, which `members` leaves empty.
+    An attribute's columns are adjacent. The last is its remainder, which no entry names.
     """
 
     facets: list[Facet]  # (columns,)
-    members: Matrix  # (rows, columns)
+    # A row's facets are `sizes` entries from `starts` on.
+    of_entry: Ints  # (entries,)
+    starts: Ints  # (rows,)
+    sizes: Ints  # (rows,)
     attribute_of: Ints  # (columns,)
     attributes: Mapping[str, int]
     remainders: Ints  # (attributes,) the remainder's column
-    is_category: Mask  # (attributes,)
 
     @classmethod
     def of(cls, incidence: Incidence[Facet]) -> "Columns":
@@ -47,18 +45,20 @@ class Columns:
                     renumbered[incidence.columns[spelling]] = len(facets)
                 facets.append(first)
             remainders[attribute] = len(facets)
-            facets.append(first._replace(value=REMAINDER, label=first.remainder_label))
+            facets.append(
+                first._replace(
+                    value=REMAINDER, label=first.remainder_label, emoji="", is_catch_all=True
+                )
+            )
         ends = np.array(list(remainders.values()), np.int64)
         return cls(
             facets=facets,
-            members=sparse.csr_array(
-                (counts.data, np.array(renumbered, np.int64)[counts.indices], counts.indptr),
-                shape=(counts.shape[0], len(facets)),
-            ),
+            of_entry=np.array(renumbered, np.int64)[counts.indices],
+            starts=counts.indptr[:-1].astype(np.int64),
+            sizes=np.diff(counts.indptr).astype(np.int64),
             attribute_of=np.searchsorted(ends, np.arange(len(facets))),
             attributes={attribute: number for number, attribute in enumerate(remainders)},
             remainders=ends,
-            is_category=np.array([name_in_paths(name) == CATEGORY for name in remainders], bool),
         )
 
 
@@ -74,6 +74,10 @@ class Facets:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def rows_of(self, product_ids: Iterable[int]) -> Ints:
+        """Leaving out those that are not on sale."""
+        return np.array([self.row_of[pk] for pk in product_ids if pk in self.row_of], np.int64)
 
     def overlay(self, listings: Mapping[int, Listing]) -> "Facets":
         """A copy in which these rows are replaced or added."""

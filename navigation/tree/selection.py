@@ -1,14 +1,13 @@
 """The products at a path, and the ways to split them. None of this depends on demand."""
 
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from navigation.tree.attributes import Facet, category_level, name_in_paths
-from navigation.tree.facets import Facets, Matrix
+from navigation.tree.attributes import among_siblings, category_level, name_in_paths
+from navigation.tree.facets import Facets
 from navigation.tree.paths import (
     CATEGORY,
     MAX_DEPTH,
@@ -18,7 +17,11 @@ from navigation.tree.paths import (
     UnknownPathError,
     path_to_url,
 )
-from recommender.arrays import Floats, Ints, Mask
+from navigation.tree.splits import Split
+from recommender.arrays import Ints
+
+# Steps out of a selection this large are slow enough to remember for all households.
+LARGE = 2000
 
 
 class Crumb(NamedTuple):
@@ -31,71 +34,17 @@ class Crumb(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
-    """A selection's n products in b branches, none empty: by value, then the remainder."""
-
-    attribute: str
-    # What every branch's path starts with.
-    stem: Path
-    facets: list[Facet]  # (b,)
-    counts: Ints  # (b,)
-    branch_of: Ints  # (n,)
-
-    @cached_property
-    def branches(self) -> dict[str, int]:
-        return {facet.value: branch for branch, facet in enumerate(self.facets)}
-
-    @cached_property
-    def alphabetical(self) -> Ints:
-        """Branches by label, ignoring case and accents, with the remainder last."""
-        keys = [
-            (facet.value == REMAINDER, unicodedata.normalize("NFKD", facet.label.casefold()))
-            for facet in self.facets
-        ]
-        return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
-
-    @property
-    def is_choice(self) -> bool:
-        return len(self.facets) > 1 and len(self.stem) < MAX_DEPTH
-
-    def path(self, branch: int) -> Path:
-        return (*self.stem, Constraint(self.attribute, self.facets[branch].value))
-
-    def totals(self, weights: Floats) -> Floats:
-        """Weights (n,) summed by branch (b,)."""
-        return np.bincount(self.branch_of, weights, len(self.facets)).astype(np.float64)
-
-    def heaviest(self, weights: Floats) -> Ints:
-        """Each branch's (b,) first product of the greatest weight (n,)."""
-        most = np.zeros(len(self.facets))
-        np.maximum.at(most, self.branch_of, weights)
-        tied = np.flatnonzero(weights == most[self.branch_of])
-        first = np.full(len(self.facets), len(weights))
-        np.minimum.at(first, self.branch_of[tied], tied)
-        return first
-
-
-@dataclass(frozen=True, eq=False)
 class Selection:
     """The n products on sale that meet a path's constraints. A product is an index into `rows`."""
 
     facets: Facets
     rows: Ints  # (n,) ascending
     breadcrumbs: tuple[Crumb, ...] = ()
+    _splits: dict[tuple[Path, str], Split] = field(default_factory=dict)
 
     @property
     def path(self) -> Path:
         return self.breadcrumbs[-1].path if self.breadcrumbs else ()
-
-    @cached_property
-    def members(self) -> Matrix:
-        """(n, columns)"""
-        return self.facets.columns.members[self.rows]
-
-    @cached_property
-    def counts(self) -> Ints:
-        """Products in each column (columns,), with none in the remainders."""
-        return np.bincount(self.members.indices, minlength=self.members.shape[1])
 
     @cached_property
     def categories(self) -> Split:
@@ -112,71 +61,95 @@ class Selection:
             split = self._partition(split.path(0), CATEGORY)
         return split
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The URL that a category shares with its only child, as the two are one page."""
         return path_to_url(self.categories.stem)
 
+    @cached_property
+    def counts(self) -> Ints:
+        """Products in each column (columns,), with none in the remainders."""
+        return np.bincount(self._entries[1], minlength=len(self.facets.columns.facets))
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """Those that any of the products has, as paths name them."""
+        table = self.facets.columns
+        names, present = list(table.attributes), np.unique(table.attribute_of[self.counts > 0])
+        return sorted({name_in_paths(names[number]) for number in present.tolist()})
+
     def split(self, attribute: str) -> Split:
         return self.categories if attribute == CATEGORY else self._partition(self.path, attribute)
 
-    def splitting_attributes(self, categories_first: bool) -> Mask:
-        """Which attributes (attributes,) may be offered here, and make two branches or more."""
-        columns, categories = self.facets.columns, self.categories
-        offered = np.zeros(len(columns.attributes), bool)
-        if categories.is_choice:
-            offered[columns.attributes[categories.facets[0].attribute]] = True
-        if len(categories.stem) < MAX_DEPTH and not (categories_first and offered.any()):
-            partial = np.flatnonzero((self.counts > 0) & (self.counts < len(self.rows)))
-            differing = columns.attribute_of[partial]
-            offered[differing[~columns.is_category[differing]]] = True
-        return offered
-
     def narrow(self, constraint: Constraint) -> tuple["Selection", Ints]:
         """The selection one step on, and which of these products it keeps."""
+        return (_shared_step if len(self.rows) >= LARGE else Selection._step)(self, constraint)
+
+    def find(self, rows: Ints) -> Ints:
+        """The products in these rows, leaving out those that are not here."""
+        products = np.searchsorted(self.rows, rows)
+        return products[np.flatnonzero(self.rows.take(products, mode="clip") == rows)]
+
+    def _step(self, constraint: Constraint) -> tuple["Selection", Ints]:
         path = (*self.path, constraint)
-        if constraint.attribute == CATEGORY and self.categories.stem == self.path:
-            split = self.categories
-        else:
-            split = self._partition(self.path, constraint.attribute)
-        branch = split.branches.get(constraint.value)
+        split = self._partition(self.path, constraint.attribute)
+        branch = split.by_value.get(constraint.value)
         if branch is None or len(path) > MAX_DEPTH:
             raise UnknownPathError(f"No product is on sale at {path_to_url(path)}.")
-        kept = np.flatnonzero(split.branch_of == branch)
+        kept = split.members(branch)
         crumb = Crumb(split.facets[branch].label, path)
         return Selection(self.facets, self.rows[kept], (*self.breadcrumbs, crumb)), kept
 
-    def find(self, product_ids: list[int]) -> list[int]:
-        """The products with these ids, leaving out those that are not here."""
-        row_of = self.facets.row_of
-        rows = np.array([row_of[id_] for id_ in product_ids if id_ in row_of], np.int64)
-        products = np.searchsorted(self.rows, rows)
-        return list(products[self.rows.take(products, mode="clip") == rows].tolist())
-
     def _partition(self, stem: Path, attribute: str) -> Split:
-        """Table 2's `partition`. An attribute that the shop does not use makes no branches."""
+        """An attribute that the shop does not use makes no branches."""
         columns = self.facets.columns
         level = sum(step.attribute == CATEGORY for step in stem)
         name = category_level(level) if attribute == CATEGORY else attribute
-        number = columns.attributes.get(name)
-        if number is None or name_in_paths(name) != attribute:
-            return Split(attribute, stem, [], np.zeros(0, np.int64), np.zeros(0, np.int64))
-        entries = np.flatnonzero(columns.attribute_of[self.members.indices] == number)
-        column_of = np.full(len(self.rows), columns.remainders[number])
-        column_of[self._product_of_entry[entries]] = self.members.indices[entries]
-        counts = np.bincount(column_of)
-        filled = np.flatnonzero(counts)
-        facets = [columns.facets[column] for column in filled.tolist()]
-        return Split(
-            attribute, stem, facets, counts[filled], (np.cumsum(counts > 0) - 1)[column_of]
-        )
+        if not len(self.rows) or name not in columns.attributes or name_in_paths(name) != attribute:
+            return Split(attribute, stem, len(self.rows), [], self.rows[:0], self.rows[:0])
+        if (stem, name) not in self._splits:
+            products, column_of = self._values(columns.attributes[name])
+            is_filled = np.bincount(column_of) > 0
+            filled = np.flatnonzero(is_filled)
+            facets = among_siblings([columns.facets[column] for column in filled.tolist()])
+            branches = np.cumsum(is_filled)[column_of] - 1
+            self._splits[stem, name] = Split(
+                attribute, stem, len(self.rows), facets, products, branches
+            )
+        return self._splits[stem, name]
+
+    def _values(self, attribute: int) -> tuple[Ints, Ints]:
+        """Product and column of each value of the attribute, with the remainder's after them."""
+        products, columns, attributes = self._entries
+        stated = np.flatnonzero(attributes == attribute)
+        lacking = np.flatnonzero(np.bincount(products[stated], minlength=len(self.rows)) == 0)
+        remainder = np.full(len(lacking), self.facets.columns.remainders[attribute])
+        return np.append(products[stated], lacking), np.append(columns[stated], remainder)
 
     @cached_property
-    def _product_of_entry(self) -> Ints:
-        return np.repeat(np.arange(len(self.rows)), np.diff(self.members.indptr))
+    def _entries(self) -> tuple[Ints, Ints, Ints]:
+        """Product, column and attribute of every facet of every product."""
+        table = self.facets.columns
+        starts, sizes = table.starts[self.rows], table.sizes[self.rows]
+        products = np.repeat(np.arange(len(self.rows)), sizes)
+        entries = (starts - np.cumsum(sizes) + sizes)[products] + np.arange(len(products))
+        columns = table.of_entry[entries]
+        return products, columns, table.attribute_of[columns]
+
+
+_shared_step = lru_cache(maxsize=96)(Selection._step)
 
 
 @lru_cache(maxsize=1)
 def whole_shop(facets: Facets) -> Selection:
     """The root, which every household shares until the catalogue changes."""
+    _shared_step.cache_clear()
     return Selection(facets, np.flatnonzero(facets.on_sale))
+
+
+def select(facets: Facets, path: Path) -> Selection:
+    """The products at any path that holds some; else `UnknownPathError`."""
+    selection = whole_shop(facets)
+    for constraint in path:
+        selection, _ = selection.narrow(constraint)
+    return selection

@@ -55,3 +55,70 @@ def test_an_unknown_path_is_not_found(client, guest_api, path):
     factories.product(aisle="Dairy")
     assert client.get(f"/aisles/{path}/").status_code == 404
     assert guest_api.get("/api/v1/navigation/", {"path": path}).status_code == 404
+
+
+def promoted(api, path=""):
+    return [product["name"] for product in node(api, path)["promoted"]]
+
+
+def test_promoted_products_follow_the_cart_and_branches_stay(grocery):
+    api = factories.api_client(grocery.cook)
+    before = node(api)
+    factories.cart(grocery.cook.household, {grocery["Spaghetti"]: 1})
+    assert "Spaghetti" not in promoted(api)
+    assert "Pasta sauce" in promoted(api)
+    assert node(api)["branches"] == before["branches"]
+
+
+def test_only_what_may_be_suggested_is_promoted_and_the_rest_is_still_found(grocery):
+    household, api = grocery.cook.household, factories.api_client(grocery.cook)
+    household.unwanted, household.allergens = [grocery["Bananas"].pk], ["milk"]
+    household.save(update_fields=["unwanted", "allergens"])
+    factories.edit(grocery["Whole milk"], contains=["milk"])
+    factories.edit(grocery["Spaghetti"], stock=0)
+    barred = ["Bananas", "Whole milk", "Spaghetti"]
+    assert set(promoted(api)).isdisjoint(barred)
+    for name in barred:
+        last = api.get(f"/api/v1/navigation/products/{grocery[name].sku}/").json()["steps"][-1]
+        assert name in [product["name"] for product in node(api, **last)["products"]]
+
+
+def test_the_route_to_a_product_ends_on_the_page_that_shows_it(guest_api):
+    for _ in range(30):
+        factories.product("Rake", aisle="Garden")
+        wanted = factories.product("Pen", aisle="Office")
+    route = guest_api.get(f"/api/v1/navigation/products/{wanted.sku}/").json()
+    assert route["steps"] == [{"path": "", "page": 1}, {"path": "category:office", "page": 2}]
+    assert [crumb["name"] for crumb in route["breadcrumbs"]] == ["Office"]
+    assert node(guest_api, **route["steps"][-1])["products"][-1]["sku"] == wanted.sku
+    factories.edit(wanted, on_sale=False)
+    assert guest_api.get(f"/api/v1/navigation/products/{wanted.sku}/").status_code == 404
+
+
+def test_branches_come_in_pages(client, guest_api):
+    for number in range(30 * 3):
+        factories.product("Thing", aisle=f"Aisle {number % 30}")
+    assert [len(node(guest_api, page=page)["branches"]) for page in (1, 2)] == [24, 6]
+    assertContains(client.get("/aisles/"), "Page 1 of 2")
+
+
+def test_an_empty_shop_has_empty_aisles(guest_api):
+    for query in ({}, {"az": True}, {"sort": "unit_price", "on_offer": True}):
+        assert node(guest_api, **query)["count"] == 0
+
+
+def test_an_unreadable_tree_leaves_the_shared_one(guest_api, grocery):
+    StoredTree.objects.update(edition=b"rubbish")
+    assert node(factories.api_client(grocery.cook))["branches"] == node(guest_api)["branches"]
+
+
+def test_the_admin_draws_a_households_tree_beside_the_shared_one(client, admin_user, grocery):
+    url = f"/admin/navigation/householdaisles/{grocery.cat_owner.household_id}/change/"
+    client.force_login(admin_user)
+    assertContains(client.get("/admin/navigation/householdaisles/"), url)
+    response = client.get(url)
+    own, shared = response.context["sides"]
+    assert response.context["bound"] <= own["cost"] < shared["cost"]
+    assertContains(response, "Cat litter")
+    client.force_login(factories.user(is_staff=True))
+    assert client.get(url).status_code == 403

@@ -54,7 +54,7 @@ def test_even_demand_splits_peas_from_yogurt():
     route = route_to(tree, 7)
     assert (route.path, route.cost, route.clicks) == (url_to_path("category:yogurt"), 3 + 3, 2)
     # One list of twelve would cost (2 + 13) / 2 = 7.5.
-    assert expected_cost(tree) == pytest.approx((2 + 3) / 2 + (2 + 7) / 2)
+    assert expected_cost(tree, tree.demand) == pytest.approx((2 + 3) / 2 + (2 + 7) / 2)
 
 
 def test_a_short_list_beats_a_split():
@@ -62,7 +62,7 @@ def test_a_short_list_beats_a_split():
     facets = shop((2, under("Peas")), (2, under("Yogurt")))
     tree = even_tree(facets, replace(PAPER, costs=CostModel(follow=1)))
     assert tree.node().listing.tolist() == [0, 1, 2, 3]
-    assert expected_cost(tree) == pytest.approx(3.5)
+    assert expected_cost(tree, tree.demand) == pytest.approx(3.5)
 
 
 def test_a_favourite_yogurt_is_promoted_and_listed_last_in_its_branch():
@@ -72,7 +72,7 @@ def test_a_favourite_yogurt_is_promoted_and_listed_last_in_its_branch():
     assert [(b.label, b.likeliest_row) for b in root.branches] == [("Peas", 0), ("Yogurt", 6)]
     assert tree.node(root.branches[1].path).listing.tolist() == [7, 8, 9, 10, 11, 6]
     peas, yogurts = 6 * 3 + (2 + 3 + 4 + 5 + 6 + 7), 5 * 4 + (2 + 3 + 4 + 5 + 6)
-    assert expected_cost(tree) == pytest.approx((29 * 2 + peas + yogurts) / 40)
+    assert expected_cost(tree, tree.demand) == pytest.approx((29 * 2 + peas + yogurts) / 40)
 
 
 def test_the_top_level_is_categories_except_in_the_paper():
@@ -86,7 +86,7 @@ def test_the_top_level_is_categories_except_in_the_paper():
     ("fields", "url", "label", "remainder"),
     [
         ({"brand": "Acme"}, "brand:acme", "Acme", "Brand not stated"),
-        ({"labels": ("Vegan",)}, "label.vegan:yes", "Vegan", "Not labelled Vegan"),
+        ({"labels": ("Vegan",)}, "label:vegan", "Vegan", "Not labelled Vegan"),
         ({"attributes": (("Brand", "Own"),)}, "own.brand:own", "Own", "Brand not stated"),
         (under("Dairy"), "category:dairy", "Dairy", "Everything else"),
     ],
@@ -95,6 +95,110 @@ def test_products_without_the_attribute_get_a_labelled_branch(fields, url, label
     branches = even_tree(shop((20, fields), (19, {}))).node().branches
     assert sizes(branches) == [(label, 20), (remainder, 19)]
     assert branches[0].url == url
+
+
+def test_a_catch_all_comes_last_however_much_it_is_wanted():
+    facets = shop((20, {}), (20, under("Miscellaneous")), (20, under("Tea")))
+    demand = np.repeat([3.0, 2, 1], 20)
+    ours, papers = (Tree(facets, demand, each).node().branches for each in (LARDER, PAPER))
+    assert [branch.label for branch in ours] == ["Tea", "Everything else", "Miscellaneous"]
+    assert [branch.label for branch in papers] == ["Everything else", "Miscellaneous", "Tea"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [lambda *each: {"labels": each}, lambda *each: {"attributes": (("Diet", ", ".join(each)),)}],
+    ids=["labels", "own"],
+)
+def test_a_product_with_two_values_is_in_both_branches_and_taken_from_the_first(fields):
+    facets = shop((20, fields("Halal")), (15, fields("Vegan")), (1, fields("Vegan", "Halal")))
+    tree = even_tree(facets)
+    halal, vegan = tree.node().branches
+    assert sizes([halal, vegan]) == [("Halal", 21), ("Vegan", 16)]
+    assert route_to(tree, 35).path == halal.path
+
+
+def test_what_a_thing_is_comes_before_what_it_is_like():
+    kinds = [("Tea", "Acme"), ("Tea", "Best"), ("Tea", "Cosy"), ("Coffee", "Acme")]
+    tree = even_tree(shop(*[(15, {"type_name": kind, "brand": brand}) for kind, brand in kinds]))
+    tea, _ = tree.node().branches
+    assert (tea.label, tree.node(tea.path).split_by) == ("Tea", "Brand")
+
+
+def test_a_type_beside_its_own_varieties_is_called_other():
+    tree = even_tree(shop((30, {"type_name": "Yogurt"}), (20, {"type_name": "Greek yogurt"})))
+    assert sizes(tree.node().branches) == [("Greek yogurt", 20), ("Other yogurt", 30)]
+
+
+def test_an_attribute_that_few_products_have_is_not_a_split():
+    assert even_tree(shop((2, {"labels": ("Kosher",)}), (40, {}))).node().branches == ()
+
+
+GOODS = [
+    "Apples",
+    "Pears",
+    "Lemons",
+    "Kale",
+    "Onions",
+    "Carrots",
+    "Leeks",
+    "Celery",
+    "Melons",
+    "Milk",
+    "Butter",
+    "Eggs",
+    "Kefir",
+    "Brie",
+    "Cheese",
+    "Cream",
+    "Ghee",
+    "Bread",
+    "Bagels",
+    "Buns",
+    "Muffins",
+    "Scones",
+    "Naan",
+    "Tea",
+    "Coffee",
+    "Cola",
+    "Juice",
+    "Water",
+]
+DEPARTMENTS = ["Fruit & vegetables", "Dairy & eggs", "Bakery", "Drinks"]
+
+
+@pytest.mark.parametrize("is_mined", [True, False])
+def test_a_shop_without_categories_gets_departments(is_mined):
+    listings = [Listing(pk, name, type_name=name * is_mined) for pk, name in enumerate(GOODS * 3)]
+    facets = Facets().overlay(dict(enumerate(listings)))
+    tree = even_tree(facets)
+    assert [branch.label for branch in tree.node().branches] == DEPARTMENTS
+    assert [branch.label for branch in tree.node_az().branches] == sorted(DEPARTMENTS)
+    assert top_branches(facets, build_plan(facets, tree.demand, NO_PROMOTIONS))[2].emoji == "🍞"
+
+
+def test_more_than_a_page_of_categories_is_grouped_but_not_in_the_plain_view():
+    tree = even_tree(shop(*[(3, under("Grocery", name)) for name in GOODS], (9, under("Garden"))))
+    grocery = url_to_path("category:grocery")
+    assert [branch.label for branch in tree.node(grocery).branches] == DEPARTMENTS
+    assert len(tree.node_az(grocery).branches) == len(GOODS)
+
+
+def test_the_cart_changes_what_is_promoted_and_nothing_else():
+    facets = shop((20, under("Pasta")), (20, under("Sauce")))
+    demand, lift = np.array([50.0] + [2] * 19 + [1] * 20), np.ones(40)
+    lift[[0, 25]] = 0, 60
+    before, after = Tree(facets, demand), Tree(facets, demand, lift=lift)
+    assert (before.node().promoted, after.node().promoted) == ((0,), (25,))
+    assert after.node().branches == before.node().branches
+    sauce = url_to_path("category:sauce")
+    assert after.node(sauce).listing.tolist() == before.node(sauce).listing.tolist()
+
+
+def test_a_stored_split_by_brand_gives_way_to_new_categories():
+    plan = build_plan(shop((20, {"brand": "A"}), (20, {"brand": "B"})), np.ones(40))
+    today = shop((20, under("Tea", brand="A")), (20, under("Fruit", brand="B")))
+    assert even_tree(today, plan=plan).node().split_by == "Category"
 
 
 def test_spellings_of_one_value_share_a_branch():
@@ -165,12 +269,12 @@ def test_a_plan_keeps_the_likeliest_nodes_that_fit():
     demand = np.repeat([1.0, 2], 40)
     assert list(build_plan(facets, demand)) == ["", "category:b", "category:a"]
     assert list(build_plan(facets, demand, replace(LARDER, plan_nodes=2))) == ["", "category:b"]
-    assert list(build_plan(facets, demand, replace(LARDER, plan_bytes=120))) == [""]
+    assert list(build_plan(facets, demand, replace(LARDER, plan_bytes=100))) == [""]
 
 
 def test_without_a_plan_the_sidebar_shows_categories_a_to_z():
     facets = shop((2, under("Tea")), (1, under("Dairy")))
-    assert sizes(top_branches(facets)) == [("Dairy", 1), ("Tea", 2)]
+    assert sizes(top_branches(facets, {})) == [("Dairy", 1), ("Tea", 2)]
 
 
 @pytest.mark.parametrize("facets", [Facets(), Facets().overlay({}), shop((1, {"on_sale": False}))])
@@ -179,8 +283,7 @@ def test_an_empty_shop_has_an_empty_root(facets):
     for node in (tree.node(), tree.node_az()):
         assert (node.size, node.branches, node.listing.tolist()) == (0, (), [])
     assert build_plan(facets, tree.demand) == {}
-    assert top_branches(facets) == ()
-    assert expected_cost(tree) == 0
+    assert top_branches(facets, {}) == ()
     with pytest.raises(UnknownPathError):
         route_to(tree, 0)
 

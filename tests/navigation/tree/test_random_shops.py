@@ -1,4 +1,3 @@
-import json
 from collections import defaultdict
 from dataclasses import replace
 
@@ -14,9 +13,8 @@ from navigation.tree import (
     build_plan,
     expected_cost,
     route_to,
-    top_branches,
-    url_to_path,
 )
+from navigation.tree.coherence import offered_splits
 from navigation.tree.greedy import greedy_step
 from navigation.tree.selection import whole_shop
 from shop.catalogue.listing import Listing
@@ -45,7 +43,7 @@ def random_listings(rng, rows):
             brand=pick("", "Acme", "Best", "Молоко"),
             size=pick("", "1/2 l", "1 2 l"),
             category=tuple(pick("A", "B", "C/D") for _ in range(pick(0, 1, 2, 2, 3))),
-            labels=pick((), ("Vegan",), ("Organic",), ("Vegan", "Organic")),
+            labels=pick((), ("Vegan",), ("Organic",)),
             attributes=pick((), (("Colour", "Red"),), (("Colour", "Green"),)),
             on_sale=rng.random() < 0.9,
         )
@@ -75,38 +73,6 @@ def walk(tree, path=()):
         yield from walk(tree, branch.path)
 
 
-def listed_below(tree, path=(), promoted_above=frozenset()):
-    """The rows in the listings under a node, which is checked on the way."""
-    node = tree.node(path)
-    rows = node.listing.tolist()
-    assert len(node.branches) != 1
-    assert promoted_above.isdisjoint(node.promoted)
-    assert rows == sorted(rows, key=promoted_above.__contains__)
-    for branch in node.branches:
-        below = listed_below(tree, url_to_path(branch.url), promoted_above | set(node.promoted))
-        assert len(below) == branch.size > 0
-        assert branch.likeliest_row in below
-        rows += below
-    assert set(node.promoted) <= set(rows)
-    assert len(rows) == node.size
-    return rows
-
-
-def test_every_product_on_sale_is_listed_once_even_under_a_stale_plan(method, seed):
-    rng = np.random.default_rng(seed)
-    listings, edits, demand = edited_shop(rng)
-    before = Facets().overlay(listings)
-    stale = json.loads(json.dumps(build_plan(before, random_demand(rng, len(before)), method)))
-    today = before.overlay(edits)
-    on_sale = sorted(row for row, listing in (listings | edits).items() if listing.on_sale)
-    for plan in (None, stale):
-        tree = Tree(today, demand, method, plan)
-        assert sorted(listed_below(tree)) == on_sale
-        sidebar = top_branches(today, plan)
-        assert sum(branch.size for branch in sidebar) == len(on_sale)
-        assert all(branch.likeliest_row in tree.node_az(branch.path).listing for branch in sidebar)
-
-
 def test_an_overlay_gives_the_same_tree_as_a_rebuild(method, seed):
     listings, edits, demand = edited_shop(np.random.default_rng(seed))
     overlaid, rebuilt = (
@@ -121,7 +87,6 @@ def test_a_fresh_plan_changes_nothing(method, seed):
     facets, demand = Facets().overlay(random_listings(rng, range(70))), random_demand(rng, 70)
     plan, tree = build_plan(facets, demand, method), Tree(facets, demand, method)
     assert list(walk(Tree(facets, demand, method, plan))) == list(walk(tree))
-    assert top_branches(facets, plan) == tree.node().branches
 
 
 def test_expected_cost_is_the_mean_walk_and_never_beats_the_bound(method, seed):
@@ -129,7 +94,7 @@ def test_expected_cost_is_the_mean_walk_and_never_beats_the_bound(method, seed):
     facets, demand = Facets().overlay(random_listings(rng, range(60))), random_demand(rng, 60)
     tree, rows = Tree(facets, demand, method), np.flatnonzero(facets.on_sale)
     walked = np.average([route_to(tree, row).cost for row in rows], weights=demand[rows])
-    assert expected_cost(tree) == pytest.approx(walked)
+    assert expected_cost(tree, demand) == pytest.approx(walked)
     assert walked >= COSTS.bound(demand[rows])
 
 
@@ -150,17 +115,19 @@ def brute_force_costs(products, method):
         lambda listing: listing.brand,
         lambda listing: listing.size,
         lambda listing: listing.attributes,
-        lambda listing: "Vegan" in listing.labels,
-        lambda listing: "Organic" in listing.labels,
+        lambda listing: listing.labels,
     ]
-    for value_of in attributes[:1] if method.categories_first else attributes:
+    for value_of in attributes[:1] if method.coherent else attributes:
         for count in range(method.max_promoted + 1):
             children = defaultdict(list)
             for share, listing in products[count:]:
                 children[value_of(listing)].append(share)
+            below = sum(cost_of_child(child, method.child_cost) for child in children.values())
+            last = children.pop((), []) if method.coherent else []
+            branches = {value_of(listing) for _, listing in products} - {()}
             options = [share for share, _ in products[:count]]
             options += sorted(map(sum, children.values()), reverse=True)
-            below = sum(cost_of_child(child, method.child_cost) for child in children.values())
+            options += [0] * (len(branches) - len(children)) + [sum(last)]
             yield cost_of_options(options) + below
 
 
@@ -171,6 +138,6 @@ def test_the_greedy_step_agrees_with_brute_force(method, seed):
     demand = random_demand(rng, len(root.rows))
     products = [(demand[i] / demand.sum(), listings[root.rows[i]]) for i in np.argsort(-demand)]
     listed = cost_of_options(share for share, _ in products)
-    choice = greedy_step(root, demand, method)
+    choice = greedy_step(offered_splits(root, method), demand, method)
     cost = choice.expected_cost if choice else listed
     assert cost == pytest.approx(min(listed, *brute_force_costs(products, method)))

@@ -51,8 +51,7 @@ class PickForm(forms.Form):
     def __init__(self, data: Any, item: Item) -> None:
         super().__init__(data, initial={"short": item.short}, label_suffix="")
         self.item = item
-        picked = item.ordered if item.picked is None else item.picked
-        self.fields["quantity"] = QuantityField(_("In the box"), picked, item.sold_by)
+        self.fields["quantity"] = QuantityField(_("In the box"), item.picked or 0, item.sold_by)
         if boxed := item.substitute:
             typed = QuantityField("", boxed.quantity, boxed.sold_by).initial
             self.initial.update(suggested=boxed.product.sku, substitute_quantity=typed)

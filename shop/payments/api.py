@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from shop.accounts.models import household_of
 from shop.core.api import Money, Plain, or_refused
-from shop.orders.api.serializers import ORDER_PARTS, SupplySerializer
+from shop.orders.api.serializers import ORDER_PARTS, SuppliedSerializer
 from shop.payments.bills import Bill
 from shop.payments.models import Payment, Refund
 
@@ -40,7 +40,7 @@ class ReceiptSerializer(Plain):
     version = serializers.IntegerField(source="order.version")
     handed_over_at = serializers.DateTimeField(source="order.closed_at")
     tax_included = serializers.BooleanField(source="order.tax_included")
-    supplies = SupplySerializer(many=True)
+    supplies = SuppliedSerializer(many=True)
     discount = Money()
     delivery_fee = Money(source="order.delivery_fee")
     tax = Money()

@@ -27,7 +27,7 @@ class PeriodSerializer(Plain):
     last_day = serializers.DateField(validators=[*PLAUSIBLE_DAY])
 
 
-class StopSerializer(serializers.ModelSerializer[Order]):
+class DueOrderSerializer(serializers.ModelSerializer[Order]):
     slot = WindowSerializer()
     due = Money()
 
@@ -45,7 +45,7 @@ class StaffOrderSerializer(OrderSerializer):
         fields = [*OrderSerializer.Meta.fields, "household", "allergens"]
 
 
-class EntrySerializer(Plain):
+class PickListEntrySerializer(Plain):
     aisle = serializers.CharField()
     sku = serializers.CharField(source="product.sku")
     barcode = serializers.CharField(source="product.barcode")

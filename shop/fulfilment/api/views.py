@@ -33,8 +33,8 @@ PICKERS, DRIVERS, REFUNDERS = map(staff_endpoint, ORDER_JOBS)
 CASHIERS = staff_endpoint(HAND_OVER, REFUND)
 AS_ORDER = or_refused(serializers.StaffOrderSerializer)
 AS_RECEIPT = or_refused(ReceiptSerializer)
-STOPS = serializers.StopSerializer(many=True)
-ENTRIES = serializers.EntrySerializer(many=True)
+STOPS = serializers.DueOrderSerializer(many=True)
+ENTRIES = serializers.PickListEntrySerializer(many=True)
 
 
 class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order]):
@@ -63,7 +63,9 @@ class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order
     @action(["GET"], detail=True, permission_classes=PICKERS, pagination_class=None)
     def goods(self, request: Request, pk: str) -> Response:
         """Its pick list, by aisle."""
-        return Response(serializers.EntrySerializer(pick_list(self.get_object()), many=True).data)
+        return Response(
+            serializers.PickListEntrySerializer(pick_list(self.get_object()), many=True).data
+        )
 
     @extend_schema(
         parameters=[serializers.OrderedSerializer],
@@ -137,7 +139,7 @@ class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order
 
     def _stops(self, orders: QuerySet[Order]) -> Response:
         page = self.paginate_queryset(orders)
-        return self.get_paginated_response(serializers.StopSerializer(page, many=True).data)
+        return self.get_paginated_response(serializers.DueOrderSerializer(page, many=True).data)
 
 
 class GoodsView(views.APIView):
@@ -147,7 +149,7 @@ class GoodsView(views.APIView):
     def get(self, request: Request) -> Response:
         """All that is still to be picked for a day, by aisle."""
         entries = combined_list(**validated(serializers.DaySerializer, request.query_params))
-        return Response(serializers.EntrySerializer(entries, many=True).data)
+        return Response(serializers.PickListEntrySerializer(entries, many=True).data)
 
 
 class TakingsView(views.APIView):

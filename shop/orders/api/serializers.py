@@ -52,7 +52,7 @@ class OrderLineSerializer(serializers.ModelSerializer[OrderLine]):
         return line.order.allows_substitute(line.product_id)
 
 
-class SupplySerializer(serializers.ModelSerializer[Supply]):
+class SuppliedSerializer(serializers.ModelSerializer[Supply]):
     sku = serializers.CharField(source="product.sku")
     ordered_sku = serializers.CharField(source="line.product.sku")
     price = Money()
@@ -96,7 +96,7 @@ class OrderSummarySerializer(serializers.ModelSerializer[Order]):
 
 class OrderSerializer(OrderSummarySerializer):
     lines = OrderLineSerializer(many=True)
-    supplies = SupplySerializer(many=True)
+    supplies = SuppliedSerializer(many=True)
     subtotal = Money()
     discount = Money()
     saving = Money()

@@ -5,6 +5,7 @@ from django.contrib.auth.models import Permission
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from shop.core.current import open_shop
 from shop.fulfilment.picking import Pick, record_pick
 from shop.payments.models import Payment
 from tests import factories
@@ -142,6 +143,16 @@ def test_an_order_goes_from_shelf_to_refund_by_api(admin_user, api, household, g
     assert takings["methods"][0]["net"] == takings["tax"][0]["rates"][0]["gross"] == "5.16"
 
 
+def test_a_failure_needs_a_reason_by_page_and_by_api(admin_client, admin_user, household, goods):
+    first, second = (due_order(household, {goods[0]: 1}) for _ in range(2))
+    page, endpoint = f"/staff/orders/{first.pk}/fail/", f"/api/v1/staff/orders/{second.pk}/fail/"
+    office, reason = factories.api_client(admin_user), {"reason": "Gate locked"}
+    assert "Say why" in admin_client.post(page, follow=True).text
+    assert office.post(endpoint).status_code == 400
+    assert "Gate locked" in admin_client.post(page, reason, follow=True).text
+    assert office.post(endpoint, reason).json()["status"] == "failed"
+
+
 @pytest.mark.parametrize("day", ["soon", "0001-01-01", "9999-12-31"])
 def test_a_bad_day_gets_a_clear_answer(admin_client, day):
     assert "not a date" in admin_client.get("/staff/", {"day": day}).text
@@ -155,7 +166,7 @@ def test_queries_grow_neither_with_the_order_nor_with_the_day(admin_client, admi
         *_, order = (due_order(admin_user.household, dict.fromkeys(products, 2)) for _ in products)
         day, url = f"?day={order.slot.starts_at.date()}", f"/staff/orders/{order.pk}/"
         other = factories.product()
-        with CaptureQueriesContext(connection) as acting:
+        with open_shop(), CaptureQueriesContext(connection) as acting:
             record_pick(
                 order, {p.pk: Pick(1, True, other.pk, 1) for p in products}, order.cutoff_at
             )

@@ -158,8 +158,8 @@ def main() -> None:
             each_trial = trials(Dataset.read(options.files / "journey"), JOURNEY_CUTOFFS)
             print("All cutoffs", pooled(each_trial).text(), sep="\n")
         case "uncategorised":
-            for name in CUTOFFS:
-                print(name, against_recency(first(name, categories=False)).text(), sep="\n")
+            # Not the Complete Journey, whose names are its leaf categories.
+            print(against_recency(first("instacart", categories=False)).text())
         case "types":
             print(type_log_loss(first("journey")).text())
         case "tifu":

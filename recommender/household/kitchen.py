@@ -106,7 +106,7 @@ def usual_lots(amounts: Floats, promoted: Mask, shop_lots: Floats, settings: Set
     seen, logs = np.log(np.where(amounts > 0, amounts, 1)), [np.log(shop_lots)]
     for step, amount in zip(steps, seen, strict=True):
         logs.append(logs[-1] + step * (amount - logs[-1]))
-    return np.exp(np.array(logs))
+    return np.asarray(np.exp(logs))
 
 
 def usual_periods(days: Ints, settings: Settings) -> Floats:

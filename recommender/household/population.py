@@ -165,7 +165,7 @@ def complements(baskets: Table, settings: Settings) -> tuple[Ints, Floats]:
     """
     sizes: Floats = baskets.sum(axis=1)
     held: Floats = baskets.sum(axis=0)
-    company = baskets.T @ (sizes - 1)
+    company = np.asarray((sizes - 1) @ baskets)
     pairs = (baskets.T @ baskets).tocoo()
     first, second = pairs.coords
     by_chance = company[first] * held[second] / (held.sum() - held[first] + 1)

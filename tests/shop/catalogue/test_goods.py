@@ -81,7 +81,7 @@ def test_what_is_available_is_on_hand_and_not_reserved():
         assert (milk.stock, milk.reserved, milk.available) == expected
     water.refresh_from_db()
     assert (water.stock, water.reserved, water.available) == (None, 4, 999)
-    assert stock.shortage(milk, 7) == "We only have 6 of Milk."
+    assert stock.shortage(milk, 11) == "We only have 10 of Milk."
     assert stock.shortage(milk, 7, held=1) == ""
 
 

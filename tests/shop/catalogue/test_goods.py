@@ -82,7 +82,7 @@ def test_what_is_available_is_on_hand_and_not_reserved():
     water.refresh_from_db()
     assert (water.stock, water.reserved, water.available) == (None, 4, 999)
     assert stock.shortage(milk, 11) == "We only have 10 of Milk."
-    assert stock.shortage(milk, 7, held=1) == ""
+    assert stock.shortage(milk, 11, held=1) == ""
 
 
 def test_a_recount_may_find_less_than_is_reserved_but_no_more_can_be_reserved():

@@ -26,6 +26,8 @@ register_converter(KeyConverter, "key")
 
 router = SimpleRouter()
 router.register("addresses", delivery.AddressViewSet, "address")
+router.register("lists/corrections", search.CorrectionViewSet, "correction")
+router.register("lists", search.SavedListViewSet, "list")
 router.register("orders", orders.OrderViewSet, "order")
 router.register("staff/orders", staff.StaffOrderViewSet, "staff-order")
 router.register("staff/recalls", recalls.RecallViewSet, "recall")
@@ -58,6 +60,7 @@ urlpatterns = [
     path("staff/phone-orders/", phone.PhoneOrderView.as_view()),
     path("staff/phone-orders/preview/", phone.EstimateView.as_view()),
     path("search/", search.SearchView.as_view()),
+    path("search/suggestions/", search.SuggestionsView.as_view()),
     path("lists/match/", search.ListMatchView.as_view()),
     path("forecast/", week.ForecastView.as_view()),
     path("forecast/add/", week.AddWeekView.as_view()),

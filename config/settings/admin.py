@@ -62,6 +62,8 @@ _MENU = [
             _entry(_("Products"), "grocery", "catalogue", "product"),
             _entry(_("Categories"), "account_tree", "catalogue", "category"),
             _entry(_("Brands"), "verified", "catalogue", "brand"),
+            _entry(_("Synonyms"), "sync_alt", "search", "synonym"),
+            _entry(_("Failed searches"), "search_off", "search", "failedsearch"),
             _entry(_("Product types"), "label", "catalogue", "producttype"),
         ],
     ),

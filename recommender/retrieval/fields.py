@@ -1,57 +1,99 @@
-"""An inverted index over one kind of text: product names, or category names."""
+"""Inverted indexes: which products have a key, and which texts have a word."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
+from typing import Generic, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from recommender.arrays import Floats
-from recommender.incidence import Incidence
-from recommender.retrieval.text import stems
+from recommender.arrays import Floats, Ints, Mask
+from recommender.incidence import Incidence, Key
+from recommender.retrieval.text import stem
+
+# A byte a product: whole columns of these are combined in microseconds.
+Bytes: TypeAlias = NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Postings(Generic[Key]):
+    """An `Incidence`, read by key."""
+
+    incidence: Incidence[Key] = field(default_factory=Incidence)
+
+    def overlay(self, rows: Mapping[int, Sequence[Key]]) -> "Postings[Key]":
+        return Postings(self.incidence.overlay(rows))
+
+    def __len__(self) -> int:
+        return self.incidence.counts.shape[0]
+
+    def rows(self, key: Key) -> Ints:
+        return self._rows[self._span(key)]
+
+    def counts(self, key: Key) -> Bytes:
+        """How often each of `rows(key)` has it."""
+        return self._counts[self._span(key)]
+
+    def has_any(self, keys: Sequence[Key]) -> Mask:
+        """(rows,)"""
+        mask = np.zeros(len(self), np.bool_)
+        for key in keys:
+            mask[self.rows(key)] = True
+        return mask
+
+    @cached_property
+    def in_use(self) -> Mapping[Key, int]:
+        """The keys that some row has now, and how many rows."""
+        sizes = np.diff(self._by_column.indptr).tolist()
+        return {key: size for key, size in zip(self.incidence.columns, sizes, strict=True) if size}
+
+    def _span(self, key: Key) -> slice:
+        column, starts = self.incidence.columns.get(key), self._by_column.indptr
+        return slice(0) if column is None else slice(starts[column], starts[column + 1])
+
+    @cached_property
+    def _by_column(self) -> "sparse.csc_array[np.float64]":
+        return self.incidence.counts.tocsc()
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return self._by_column.indices.astype(np.int64)
+
+    @cached_property
+    def _counts(self) -> Bytes:
+        return self._by_column.data.astype(np.uint8)
 
 
 @dataclass(frozen=True)
 class Field:
     """Texts are looked up by stem, but kept as words so that a correction can be a real word."""
 
-    words: Incidence[str] = field(default_factory=Incidence)
-    columns_by_stem: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    words: Postings[str] = field(default_factory=Postings)
+    words_by_stem: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def overlay(self, texts: Mapping[int, Sequence[str]], language: str) -> "Field":
         """A copy in which these texts, each given as its words, are replaced or added."""
-        words = self.words.overlay(texts)
-        new_words = list(islice(words.columns, len(self.words.columns), None))
-        by_stem = dict(self.columns_by_stem)
-        for word, stem in zip(new_words, stems(new_words, language), strict=True):
-            by_stem[stem] = (*by_stem.get(stem, ()), words.columns[word])
+        words, by_stem = self.words.overlay(texts), dict(self.words_by_stem)
+        for word in islice(words.incidence.columns, len(self.words.incidence.columns), None):
+            root = stem(word, language)
+            by_stem[root] = (*by_stem.get(root, ()), word)
         return Field(words, by_stem)
 
-    def __contains__(self, stem: str) -> bool:
-        starts = self._postings.indptr
-        return any(starts[c] < starts[c + 1] for c in self.columns_by_stem.get(stem, ()))
+    def forms(self, root: str) -> list[str]:
+        """The words with this stem that some text has now."""
+        return [word for word in self.words_by_stem.get(root, ()) if word in self.words.in_use]
 
-    def frequencies(self, stem: str) -> Floats:
+    def frequencies(self, root: str) -> Bytes:
         """How often each text has a word with this stem: (texts,)."""
-        postings = self._postings
-        frequencies = np.zeros(postings.shape[0])
-        for column in self.columns_by_stem.get(stem, ()):
-            span = slice(postings.indptr[column], postings.indptr[column + 1])
-            frequencies[postings.indices[span]] += postings.data[span]
+        frequencies = np.zeros(len(self.words), np.uint8)
+        for word in self.forms(root):
+            frequencies[self.words.rows(word)] += self.words.counts(word)
         return frequencies
 
     @cached_property
     def lengths(self) -> Floats:
         """Words in each text: (texts,)."""
-        return self.words.counts.sum(axis=1)
-
-    @cached_property
-    def vocabulary(self) -> list[str]:
-        """The words that some text has now."""
-        return list(compress(self.words.columns, np.diff(self._postings.indptr).tolist()))
-
-    @cached_property
-    def _postings(self) -> "sparse.csc_array[np.float64]":
-        return self.words.counts.tocsc()
+        return self.words.incidence.counts.sum(axis=1)

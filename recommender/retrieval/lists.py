@@ -1,76 +1,129 @@
 """A pasted shopping list, split into entries."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from recommender.retrieval.text import UNIT, TooLongError, query_words, words
+from recommender.retrieval.amounts import Amount, Counted, read_amount
+from recommender.retrieval.settings import DEFAULTS, RetrievalSettings
+from recommender.retrieval.text import TooLongError, stems, words
+from shop.catalogue.sizes import Size
 
 MAX_LIST_CHARACTERS = 10_000
 MAX_ENTRIES = 200
-# A larger number with no "x" is more often pieces ("6 rolls") or a name ("7 up") than packs.
-MAX_BARE_COUNT = 5
+MAX_QUERY_CHARACTERS = 300
+MAX_QUERY_WORDS = 20
 
 # A comma does not end an entry inside brackets or inside a number.
 _ENTRY = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=\d)|[^,;•])+")
+# A full stop does, unless it ends a short form: "Dr. Pepper", "2 lbs. beef".
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{4})(?<!pkgs|tbsp|prox)\. ")
 _BULLET = r"[-*+>·\u2013\u2014\u2023\u2043\u25a0-\u25ff\u2610-\u2612\u2705\u2713\u2714\u2b1c\ufe0f]"
 _CHECK_BOX = r"\[[ xX✓]?\]"
 _NUMBERING = r"\(?\d{1,3}(?:\)|\.(?!\d))"
-_MARKERS = re.compile(rf"^(?:\s|{_BULLET}|{_CHECK_BOX}|{_NUMBERING})+")
-
-_COUNT = r"(?P<count>[1-9]\d?)"
-_TIMES = "[x\u00d7]"
-_MARKED_COUNTS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"{_COUNT} ?{_TIMES} (?P<query>.+)",
-        rf"{_TIMES}{_COUNT} (?P<query>.+)",
-        rf"(?P<query>.+) \(?{_TIMES} ?{_COUNT}\)?",
-        rf"(?P<query>.+) \(?{_COUNT} ?{_TIMES}\)?",
-    )
-]
-# After these a number describes the product: "2 percent milk", "4 cheese pizza".
-_DESCRIBED = r"(?:percent|in|ply|minute|hour|cheese|bean|grain|seed|spice|layer) \w"
-_BARE_COUNT = re.compile(
-    rf"{_COUNT} (?!{UNIT}|{_DESCRIBED})(?P<query>[^\W\d].*)",
-    re.IGNORECASE,
+_SECTION = (
+    r"(?:dairy|produce|bakery|pantry|groceries|household|toiletries|other|(?:\w+ )?list):(?= *\w)"
 )
-# Counted by the piece on a list, but never sold by it.
-_PIECES = re.compile(r"\b(?:eggs?|slices|cloves|rashers)\b", re.IGNORECASE)
+_MARKERS = re.compile(rf"^(?:\s|{_BULLET}|{_CHECK_BOX}|{_NUMBERING}|{_SECTION})+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Entry:
     # As written, less its bullet, number or check box.
     text: str
-    # What to search for: the text less its count.
+    # What to search for: the text less its amount.
     query: str
-    # Packs asked for; 1 when in doubt.
-    count: int
+    # Several only where entries were merged whose amounts do not add up: "1 kg" and "2 bags".
+    amounts: tuple[Amount, ...] = ()
+    # Equal for entries that ask for the same thing.
+    key: str = ""
+
+    @property
+    def wording(self) -> str:
+        """The least that reads as the same `key`."""
+        return f"can of {self.query}" if self.is_canned else self.query
+
+    @property
+    def is_canned(self) -> bool:
+        return any(amount.canned for amount in self.amounts)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.text.endswith(":") or self.text.startswith("# ")
 
 
-def split_list(text: str) -> list[Entry]:
-    """The entries in order, each fit to search for. Raises `TooLongError` past a limit."""
+def split_list(text: str, settings: RetrievalSettings = DEFAULTS) -> list[Entry]:
+    """The entries in order, with repeats merged. Raises `TooLongError` past a limit."""
     if len(text) > MAX_LIST_CHARACTERS:
         raise TooLongError(f"A list can have at most {MAX_LIST_CHARACTERS:,} characters.")
-    parts = (part for line in text.splitlines() for part in _ENTRY.findall(line))
-    unmarked = (_MARKERS.sub("", part).rstrip() for part in parts)
-    written = [part for part in unmarked if words(part)]
+    written = [part for line in text.splitlines() for part in _parts(line)]
     if len(written) > MAX_ENTRIES:
         raise TooLongError(f"A list can have at most {MAX_ENTRIES} entries.")
-    entries = [_read_entry(part) for part in written]
+    return merge(read_entry(part, settings) for part in written)
+
+
+def read_entry(text: str, settings: RetrievalSettings = DEFAULTS) -> Entry:
+    """Raises `TooLongError`."""
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise _too_long(text, f"{MAX_QUERY_CHARACTERS} characters")
+    if len(words(text)) > MAX_QUERY_WORDS:
+        raise _too_long(text, f"{MAX_QUERY_WORDS} words")
+    amount, query = read_amount(text, us=settings.us_units)
+    if not words(query):
+        query = " ".join(dict.fromkeys(_pictures(query)))
+    entry = Entry(text, query, (amount,) if amount else ())
+    return replace(entry, key=" ".join(stems(entry.wording, settings.language)))
+
+
+def merge(entries: Iterable[Entry]) -> list[Entry]:
+    """Amounts add up. A repeat without one is only a reminder."""
+    merged: dict[tuple[str, bool], Entry] = {}
     for entry in entries:
-        query_words(entry.query)  # Refuse the list now, and not halfway through matching it.
-    return entries
+        place = entry.key or entry.text, entry.is_heading
+        if first := merged.get(place):
+            amounts = _add_up([*first.amounts, *entry.amounts])
+            merged[place] = replace(first, text=f"{first.text} + {entry.text}", amounts=amounts)
+        else:
+            merged[place] = entry
+    return list(merged.values())
 
 
-def _read_entry(text: str) -> Entry:
-    spaced = " ".join(text.split())
-    for pattern in _MARKED_COUNTS:
-        if marked := pattern.fullmatch(spaced):
-            count = int(marked["count"])
-            pieces = count > MAX_BARE_COUNT and _PIECES.search(spaced)
-            return Entry(text, marked["query"], 1 if pieces else count)
-    bare = _BARE_COUNT.fullmatch(spaced)
-    if bare and int(bare["count"]) <= MAX_BARE_COUNT:
-        return Entry(text, bare["query"], 1 if _PIECES.search(spaced) else int(bare["count"]))
-    return Entry(text, spaced, 1)
+def _parts(line: str) -> list[str]:
+    parts: list[str] = []
+    for part in _ENTRY.findall(_FULL_STOP.sub(";", line)):
+        part = _MARKERS.sub("", part).rstrip()
+        if parts and _is_only_an_amount(part):
+            parts[-1] += f", {part}"  # "milk, 2 gallons"
+        elif words(part) or any(_pictures(part)):
+            parts.append(part)
+    return parts
+
+
+def _is_only_an_amount(part: str) -> bool:
+    if not any(character.isnumeric() for character in part[:2]) or len(part) > MAX_QUERY_CHARACTERS:
+        return False
+    return read_amount(f"it {part}")[1] == "it" and not read_amount(part)[1].isalpha()
+
+
+def _pictures(text: str) -> Iterator[str]:
+    """What each emoji is called."""
+    return (unicodedata.name(sign).lower() for sign in text if unicodedata.category(sign) == "So")
+
+
+def _add_up(amounts: list[Amount]) -> tuple[Amount, ...]:
+    sums: dict[str, Amount] = {}
+    for amount in amounts:
+        unit = amount.size.measure if amount.size else amount.counted
+        if (earlier := sums.get(unit)) is None:
+            sums[unit] = amount
+        elif earlier.total and amount.total:
+            total = Size(earlier.total.amount + amount.total.amount, amount.total.measure)
+            sums[unit] = replace(earlier, count=1, counted=Counted.TIMES, size=total)
+        else:
+            sums[unit] = replace(earlier, count=earlier.count + amount.count)
+    return tuple(sums.values())
+
+
+def _too_long(query: str, limit: str) -> TooLongError:
+    return TooLongError(f"“{query[:30]}…” is too long: describe a product in at most {limit}.")

@@ -2,23 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from functools import lru_cache
 
 import Stemmer
 
-MAX_QUERY_CHARACTERS = 300
-MAX_QUERY_WORDS = 20
+from shop.catalogue.sizes import UNIT_SPELLINGS
 
-# Units that mean nothing else, and those that are units only after a number ("pound cake").
-_PLAIN_UNITS = r"kgs?|ml|lbs?|oz|dozen|(?:kilo|gram|litre|liter|ounce|gallon|quart|pint)s?"
-_OTHER_UNITS = (
-    r"g|gr|mg|l|cl|dl|fl\.? ?oz|gal|qt|pt|doz|ct|count|pk|pack|pcs?|tsp|tbsp|pounds?|cups?"
-)
-UNIT = rf"(?:{_PLAIN_UNITS}|{_OTHER_UNITS})\b"
-_NUMBER = r"(?:\d+ ?[x×] ?|\d+ (?=\d/))?(?:\d+(?:[.,/]\d+)?|\d* ?[¼½¾])"  # noqa: RUF001
-_SIZE = re.compile(
-    rf"\b(?:{_NUMBER}[ -]?{UNIT}|(?:half )?(?:a )?(?:{_PLAIN_UNITS})\b)(?:\.? of\b)?"
-)
+UNIT = rf"(?:fl\.? ?oz|fluid ounce|{'|'.join(sorted(UNIT_SPELLINGS))})s?\b"
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)?%|[^\W_]+")
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2019]")
@@ -32,29 +22,16 @@ class TooLongError(ValueError):
 
 def words(text: str) -> list[str]:
     """The words in lower case and without accents. A percentage, as in "2% milk", is a word."""
-    return _WORD.findall(_fold(text))
+    decomposed = unicodedata.normalize("NFD", text.casefold().replace(" %", "%"))
+    return _WORD.findall(_ACCENTS_AND_APOSTROPHES.sub("", decomposed).translate(_PLAIN_LETTERS))
 
 
-def query_words(query: str) -> list[str]:
-    """The words of a query, less its sizes and units."""
-    if len(query) > MAX_QUERY_CHARACTERS:
-        raise _too_long(query, f"{MAX_QUERY_CHARACTERS} characters")
-    found = _WORD.findall(_SIZE.sub(" ", _fold(" ".join(query.split()))))
-    if len(found) > MAX_QUERY_WORDS:
-        raise _too_long(query, f"{MAX_QUERY_WORDS} words")
-    return found
-
-
-def stems(folded_words: Sequence[str], language: str) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def stem(word: str, language: str) -> str:
     # Threads must not share a stemmer, and one without a cache costs a microsecond to make.
-    stemmed: list[str] = Stemmer.Stemmer(language, 0).stemWords(folded_words)
+    stemmed: str = Stemmer.Stemmer(language, 0).stemWord(word)
     return stemmed
 
 
-def _fold(text: str) -> str:
-    decomposed = unicodedata.normalize("NFD", text.casefold().replace(" %", "%"))
-    return _ACCENTS_AND_APOSTROPHES.sub("", decomposed).translate(_PLAIN_LETTERS)
-
-
-def _too_long(query: str, limit: str) -> TooLongError:
-    return TooLongError(f"“{query[:30]}…” is too long: describe a product in at most {limit}.")
+def stems(text: str, language: str) -> tuple[str, ...]:
+    return tuple(stem(word, language) for word in words(text))

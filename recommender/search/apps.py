@@ -5,4 +5,4 @@ class SearchConfig(AppConfig):
     name = "recommender.search"
 
     def ready(self) -> None:
-        import recommender.search.matching  # noqa: F401 - connects its receiver
+        import recommender.search.current  # noqa: F401 - connects its receiver, and the engine's

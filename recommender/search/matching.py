@@ -1,23 +1,47 @@
-"""Search and list matching, for one shopper."""
+"""Search and list matching, for one shopper. All of it raises `TooLongError` past a limit."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
 
-import numpy as np
-from django.dispatch import receiver
+from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
-from recommender.arrays import Floats
-from recommender.knowledge import current_knowledge
-from recommender.retrieval.index import Hits, SearchIndex
-from recommender.retrieval.lists import Entry, split_list
-from shop.core.signals import process_started
-from shop.storefront.tiles import Tile
+from recommender.retrieval.completion import complete
+from recommender.retrieval.engine import Doubt, Hits
+from recommender.retrieval.lists import Entry
+from recommender.retrieval.packs import Pack, cover
+from recommender.search.engine import engine_for, shop_settings, taste_of
+from recommender.search.services import record_failed_search
+from shop.cart.visit import Visit
+from shop.catalogue.models import Product
+from shop.core.current import current_shop
+from shop.storefront.tiles import Tile, load_tiles
 
 MAX_RESULTS = 960
 ALTERNATIVES = 5
 # Some of the best matches may be sold out.
 CANDIDATES = 8
+# More than this many packs or taps is likelier to be a misreading than a wish.
+MOST_SURE_STEPS = 24
+SUGGESTED_PHRASES = 5
+SUGGESTED_PRODUCTS = 4
+
+
+class Status(StrEnum):
+    SURE = "sure"
+    DOUBTFUL = "doubtful"
+    SOLD_OUT = "sold_out"
+    NOT_FOUND = "not_found"
+
+
+@dataclass
+class Option(Tile):
+    """A product for an entry. `suggested` covers the entry's amount, if that was `converted`."""
+
+    converted: bool = True
+    # Why it is not to be added unseen; empty if it may be.
+    doubt: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,39 +49,88 @@ class Match:
     entry: Entry
     hits: Hits
     # Those that can be bought, best first.
-    tiles: list[Tile]
+    tiles: list[Option]
+    # Whether the first is what the household chose for these words before.
+    remembered: bool = False
+
+    @property
+    def status(self) -> Status:
+        if self.tiles:
+            return Status.DOUBTFUL if self.tiles[0].doubt else Status.SURE
+        return Status.SOLD_OUT if self.hits.total else Status.NOT_FOUND
 
 
-def search(advisor: Advisor, query: str) -> Hits:
-    """Raises `TooLongError`."""
-    return advisor.catalogue.index(SearchIndex).search(query, _log_prior(advisor), MAX_RESULTS)
+@dataclass(frozen=True)
+class Suggestions:
+    phrases: list[str]
+    products: list[Tile]
+
+
+def search(advisor: Advisor, query: str, *, as_typed: bool = False) -> Hits:
+    engine = engine_for(advisor.catalogue)
+    hits = engine.search(query, taste_of(advisor), MAX_RESULTS, as_typed=as_typed)
+    if not hits.total:
+        record_failed_search(query, current_shop().day_of(advisor.visit.now))
+    return hits
+
+
+def suggest(advisor: Advisor, start: str) -> Suggestions:
+    engine = engine_for(advisor.catalogue)
+    found = complete(engine, start, taste_of(advisor), SUGGESTED_PHRASES, CANDIDATES)
+    tiles = [tile for tile in advisor.tiles(found.rows) if advisor.visit.may_suggest(tile.product)]
+    return Suggestions(found.phrases, tiles[:SUGGESTED_PRODUCTS])
 
 
 def match_list(advisor: Advisor, text: str) -> list[Match]:
-    """Every entry is kept, found or not. Raises `TooLongError`."""
-    index, prior = advisor.catalogue.index(SearchIndex), _log_prior(advisor)
-    found = [(entry, index.search(entry.query, prior, CANDIDATES)) for entry in split_list(text)]
-    rows = (row for _, hits in found for row in hits.rows)
-    products = {tile.product.pk: tile.product for tile in advisor.tiles(rows)}
+    """Every entry is kept, found or not. Stores nothing."""
+    found = engine_for(advisor.catalogue).match_list(text, taste_of(advisor), CANDIDATES)
+    visit, ids = advisor.visit, advisor.catalogue.ids
+    meant = _corrections(visit, [entry.key for entry, _hits in found])
+    wanted = [*meant.values(), *(pk for _entry, hits in found for pk in ids[hits.rows])]
+    products = {pk: tile.product for pk, tile in load_tiles(visit, wanted).items()}
     matches = []
     for entry, hits in found:
-        candidates = (products.get(pk) for pk in advisor.catalogue.ids[hits.rows].tolist())
-        tiles = [
-            Tile(product, advisor.visit, suggested=entry.count * product.step)
-            for product in candidates
-            if product and product.available
-        ]
-        matches.append(Match(entry, hits, tiles[:ALTERNATIVES]))
+        doubts = dict(zip(ids[hits.rows].tolist(), hits.doubts, strict=True))
+        if own := meant.get(entry.key):
+            doubts.pop(own, None)
+            doubts = {own: Doubt.NONE, **doubts}
+        options = _options(
+            visit, entry, {products[pk]: doubts[pk] for pk in doubts if pk in products}
+        )
+        matches.append(Match(entry, hits, options, bool(options) and options[0].product.pk == own))
     return matches
 
 
-def _log_prior(advisor: Advisor) -> Floats:
-    """Equation 1's p(z): the shop's purchases, mixed evenly with a known household's demand."""
-    shop_wide = advisor.knowledge.log_prior
-    return np.log((np.exp(shop_wide) + advisor.demand) / 2) if advisor.fit else shop_wide
+def _corrections(visit: Visit, keys: Sequence[str]) -> dict[str, int]:
+    if not (visit.household and keys):
+        return {}
+    return dict(visit.household.corrections.filter(key__in=keys).values_list("key", "product"))
 
 
-@receiver(process_started)
-def build_index(**kwargs: Any) -> None:
-    knowledge = current_knowledge()
-    knowledge.catalogue.index(SearchIndex).search("warm", knowledge.log_prior, 1)
+def _options(visit: Visit, entry: Entry, doubts: Mapping[Product, Doubt]) -> list[Option]:
+    """What the household would not have suggested goes last, and is never added unseen."""
+    in_stock = [product for product in doubts if product.available]
+    in_stock.sort(key=lambda product: not visit.may_suggest(product))
+    options, us = [], shop_settings().us_units
+    for product in in_stock[:ALTERNATIVES]:
+        pack = Pack(product.name, product.size, product.step if product.weighed else 0)
+        covered = cover(entry, pack, us=us)
+        quantity = min(covered.quantity, product.max_quantity)
+        option = Option(product, visit, suggested=quantity, converted=covered.converted)
+        option.doubt = _doubt(entry, option, doubts[product])
+        options.append(option)
+    return options
+
+
+def _doubt(entry: Entry, option: Option, doubt: Doubt) -> str:
+    if entry.is_heading:
+        return _("This looks like a heading.")
+    if not option.visit.may_suggest(option.product):
+        return option.warning or _("You asked us not to suggest this.")
+    if doubt is Doubt.SPELLING:
+        return _("We guessed at the spelling.")
+    if doubt:
+        return _("We found nothing quite like it.")
+    if option.suggested > MOST_SURE_STEPS * option.product.step:
+        return _("That is a lot. Please check the amount.")
+    return ""

@@ -1,19 +1,56 @@
 // Pages work without this file. It makes them quicker, and keeps the shopper's place.
 "use strict";
 
+// The search box is a combobox: focus stays in it while the arrow keys move through its options.
 const search = document.querySelector(".search");
+const suggestions = search.querySelector("#suggestions");
+const isList = () => search.q.value.trim().includes("\n") || search.q.value.length > 300;
+const activeOption = () => suggestions.querySelector("[aria-selected]");
+const activate = (option) => {
+  activeOption()?.removeAttribute("aria-selected");
+  option?.setAttribute("aria-selected", true);
+  search.q.setAttribute("aria-activedescendant", option?.id ?? "");
+};
+const showSuggestions = (wanted) => {
+  suggestions.hidden = !(wanted && suggestions.children.length && !isList());
+  search.q.ariaExpanded = !suggestions.hidden;
+  activate(null);
+};
+Object.assign(search.q, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: false });
+search.q.setAttribute("aria-controls", suggestions.id);
+search.q.addEventListener("input", () => {
+  showSuggestions(!suggestions.hidden);
+  if (!isList()) htmx.trigger(suggestions, "typed");
+});
+search.q.addEventListener("blur", () => showSuggestions(false));
+suggestions.addEventListener("htmx:afterSwap", () => showSuggestions(document.activeElement === search.q));
+suggestions.addEventListener("mousedown", (event) => event.preventDefault());
+// A suggestion that does not come is no failure to report.
+for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+  suggestions.addEventListener(failure, (event) => event.stopPropagation());
+}
 search.q.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.isComposing) return;
+  if (event.key === "Escape") {
+    showSuggestions(false);
+  } else if (step && suggestions.children.length && !isList()) {
     event.preventDefault();
-    search.requestSubmit();
+    if (suggestions.hidden) showSuggestions(true);
+    const stops = [null, ...suggestions.children];
+    activate(stops.at((stops.indexOf(activeOption()) + step) % stops.length));
+  } else if (event.key === "Enter" && !event.shiftKey) {
+    event.preventDefault();
+    if (activeOption()) activeOption().click();
+    else search.requestSubmit();
   }
 });
 // A list can be longer than an address may be.
 const searchAction = search.action;
 search.addEventListener("submit", () => {
-  const isList = search.q.value.trim().includes("\n") || search.q.value.length > 300;
-  search.method = isList ? "post" : "get";
-  search.action = isList ? search.dataset.listAction : searchAction;
+  search.method = isList() ? "post" : "get";
+  search.action = isList() ? search.dataset.listAction : searchAction;
+  search.csrfmiddlewaretoken.disabled = !isList();
 });
 
 // htmx would send the button that was tapped last, not the one that each queued request is for.

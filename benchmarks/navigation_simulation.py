@@ -20,7 +20,6 @@ ITEMS, ATTRIBUTES, LEVELS, CUSTOMERS = 5000, 10, 5, 1000
 SPREADS = [0.2, 0.4, 0.6, 0.8, 1.0]
 # As in the paper: following costs what reading does, and a list is one page.
 SETTINGS = replace(PAPER, costs=CostModel(follow=1, page_size=ITEMS))
-ATTRIBUTES_ONLY = replace(SETTINGS, max_promoted=0)
 
 Demand = Callable[[np.random.Generator, Ints], Floats]
 
@@ -46,28 +45,24 @@ def stock(rng: np.random.Generator, spread: float) -> tuple[Ints, Facets]:
     return levels, Facets().overlay(listings)
 
 
-def cost_by_attributes(tree: Tree, row: int) -> float:
-    """The last list is in the shop's own order, so that attributes alone can personalise."""
-    route = route_to(tree, row)
-    place = np.searchsorted(tree.page(route.path).selection.rows, row)
-    return route.cost + float(place) - route.steps[-1].position
-
-
 def savings(demand_of: Demand, spread: float) -> Floats:
-    """By attributes alone, and with promoted products and lists in order of demand too."""
+    """Personalised "in as much as attributes allow it", as in the paper, and item by item."""
     rng = np.random.default_rng(0)
     levels, facets = stock(rng, spread)
+    _, alike, sizes = np.unique(levels, axis=0, return_inverse=True, return_counts=True)
+
+    def trees(demand: Floats) -> list[Tree]:
+        by_attributes = (np.bincount(alike, demand) / sizes)[alike]
+        return [Tree(facets, each, SETTINGS) for each in (by_attributes, demand)]
+
     demands = np.array([demand_of(rng, levels) for _ in range(CUSTOMERS)])
     demands /= demands.sum(axis=1, keepdims=True)
-    plain, whole = (Tree(facets, demands.mean(axis=0), s) for s in (ATTRIBUTES_ONLY, SETTINGS))
+    average = trees(demands.mean(axis=0))
     own, shared = np.zeros(2), np.zeros(2)
     for demand in demands:
         row = int(rng.choice(ITEMS, p=demand))
-        own += [
-            cost_by_attributes(Tree(facets, demand, ATTRIBUTES_ONLY), row),
-            route_to(Tree(facets, demand, SETTINGS), row).cost,
-        ]
-        shared += [cost_by_attributes(plain, row), route_to(whole, row).cost]
+        own += [route_to(tree, row).cost for tree in trees(demand)]
+        shared += [route_to(tree, row).cost for tree in average]
     return 100 * (1 - own / shared)
 
 
@@ -76,7 +71,7 @@ def main() -> None:
     figure, axes = plt.subplots(1, 2, figsize=(8, 3), sharey=True, layout="constrained")
     for ax, demand_of in zip(axes, (favourites, tastes), strict=True):
         curves = np.array([savings(demand_of, spread) for spread in SPREADS]).T
-        for curve, label in zip(curves, ("attributes only", "whole method"), strict=True):
+        for curve, label in zip(curves, ("by attributes", "item by item"), strict=True):
             print(f"| {demand_of.__name__} | {label} |", *(f"{each:.0f}% |" for each in curve))
             ax.plot(SPREADS, curve, "o-", label=label)
         ax.plot([SPREADS[0], SPREADS[-1]], [81, 0], "kx", label="the paper")

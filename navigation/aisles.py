@@ -54,6 +54,7 @@ class Aisle:
     node: Node
     promoted: list[Tile]
     doors: list[Door]
+    suggested: list[Tile]
     products: list[Tile]
     page: "Page[int]"
     filters: list[Filter]
@@ -98,13 +99,18 @@ class Aisles:
         page = Paginator(options, LARDER.costs.page_size).get_page(page_number)
         start, stop = max(page.start_index() - 1, 0), page.end_index()
         branches = node.branches if lists else node.branches[max(start - lead, 0) : stop - lead]
-        promoted = node.promoted if page.number == 1 else ()
-        tiles = self.advisor.tiles([*promoted, *node.listing[start:stop]])
+        promoted = () if page.has_previous() else node.promoted
+        suggested = () if page.has_next() else node.suggested
+        listed = node.listing[start:stop].tolist()
+        loaded = self.advisor.tiles([*promoted, *suggested, *listed])
+        tiles = {self.catalogue.rows[tile.product.pk]: tile for tile in loaded}
+        welcome = {row for row, tile in tiles.items() if self.visit.may_suggest(tile.product)}
         return Aisle(
             node=node,
-            promoted=[tile for tile in tiles if promoted and self.visit.may_suggest(tile.product)],
+            promoted=[tiles[row] for row in promoted if row in welcome],
             doors=self._doors(branches),
-            products=[] if promoted else tiles,
+            suggested=[tiles[row] for row in suggested if row in welcome],
+            products=[tiles[row] for row in listed if row in tiles],
             page=page,
             filters=filters_of(selection, refinement.filter),
         )

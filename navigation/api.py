@@ -60,6 +60,7 @@ class NodeSerializer(VisitSerializer):
     promoted = ProductSerializer(many=True)
     split_by = serializers.CharField(source="node.split_by")
     branches = BranchSerializer(source="doors", many=True)
+    suggested = ProductSerializer(many=True, help_text="To show after the last branch.")
     products = ProductSerializer(many=True)
     filters = FilterSerializer(many=True)
     page = serializers.IntegerField(source="page.number")

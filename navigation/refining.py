@@ -64,7 +64,7 @@ class RefinementSerializer(Plain):
 
     sort = serializers.ChoiceField(Sort.choices, default="", allow_blank=True)
     filter = serializers.ListField(
-        child=serializers.CharField(allow_blank=True, max_length=200),
+        child=serializers.CharField(allow_blank=True),
         default=list,
         help_text="A filter's step, such as label:organic. Repeat it to require several.",
     )

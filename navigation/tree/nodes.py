@@ -41,6 +41,8 @@ class Node:
     promoted_places: int = 0
     split_by: str = ""
     branches: tuple[Branch, ...] = ()
+    # Shown after the last branch.
+    suggested: tuple[int, ...] = ()
 
 
 class Tree:
@@ -89,6 +91,7 @@ class Tree:
             promoted_places=len(layout.promoted),
             split_by=layout.split.facets[0].title,
             branches=self._branches(rows, layout.split, layout.order),
+            suggested=tuple(rows[page.suggested].tolist()),
         )
 
     def node_az(self, path: Path = ()) -> Node:

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypedDict
 import numpy as np
 
 from navigation.tree.coherence import offered_split, offered_splits
-from navigation.tree.greedy import by_demand, greedy_step, promote_again
+from navigation.tree.greedy import by_demand, greedy_step, likeliest, promote_again
 from navigation.tree.paths import Constraint
 from navigation.tree.selection import Selection
 from navigation.tree.settings import TreeSettings
@@ -76,8 +76,14 @@ class Page:
             return np.zeros(0, np.int64)
         if self.lift is None:
             return self.layout.promoted
-        weights = self.weights * self.lift[self.selection.rows]
-        return promote_again(self.layout.split, self.layout.promoted, weights, self.settings)
+        return promote_again(self.layout.split, self.layout.promoted, self._wanted, self.settings)
+
+    @property
+    def suggested(self) -> Ints:
+        """The likeliest products that are not promoted."""
+        most = self.settings.products_on_a_split
+        top = likeliest(self._wanted, most)
+        return top[np.isin(top, self.promoted, invert=True)][: max(most - len(self.promoted), 0)]
 
     @cached_property
     def listing(self) -> Ints:
@@ -90,6 +96,10 @@ class Page:
         layout = self.layout if len(kept) < len(self.weights) else None
         weights = layout.weights_below if layout else self.weights
         return Page(selection, weights[kept], self.lift, self.settings, self.plan)
+
+    @cached_property
+    def _wanted(self) -> Floats:
+        return self.weights if self.lift is None else self.weights * self.lift[self.selection.rows]
 
     def _lay_out(self, split: Split, promoted: Ints, stored_order: list[str]) -> Layout:
         weights = self.weights.copy()

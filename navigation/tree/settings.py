@@ -10,6 +10,8 @@ from navigation.tree.costs import CostModel
 class TreeSettings:
     costs: CostModel = field(default_factory=CostModel)
     max_promoted: int = 12
+    # Where fewer are worth promoting, the next likeliest follow the branches, in nobody's way.
+    products_on_a_split: int = 8
     # How the greedy step prices a branch that it has not expanded yet.
     child_cost: Literal["entropy", "flat"] = "entropy"
     # Whether pages keep to the rules in coherence.py, and put "Everything else" last.

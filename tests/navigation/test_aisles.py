@@ -77,7 +77,8 @@ def test_only_what_may_be_suggested_is_promoted_and_the_rest_is_still_found(groc
     factories.edit(grocery["Whole milk"], contains=["milk"])
     factories.edit(grocery["Spaghetti"], stock=0)
     barred = ["Bananas", "Whole milk", "Spaghetti"]
-    assert set(promoted(api)).isdisjoint(barred)
+    shown = node(api)
+    assert {each["name"] for each in shown["promoted"] + shown["suggested"]}.isdisjoint(barred)
     for name in barred:
         last = api.get(f"/api/v1/navigation/products/{grocery[name].sku}/").json()["steps"][-1]
         assert name in [product["name"] for product in node(api, **last)["products"]]

@@ -81,7 +81,7 @@ def listed_below(catalogue, tree, path=()):
         assert branch.label.strip()
         rows |= below
     assert rows == {row for row, each in catalogue.items() if each.on_sale and fits(each, path)}
-    assert set(node.promoted) <= rows
+    assert {*node.promoted, *node.suggested} <= rows
     return rows
 
 

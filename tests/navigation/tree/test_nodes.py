@@ -195,6 +195,13 @@ def test_the_cart_changes_what_is_promoted_and_nothing_else():
     assert after.node(sauce).listing.tolist() == before.node(sauce).listing.tolist()
 
 
+def test_a_split_with_nothing_worth_promoting_still_shows_its_likeliest_products():
+    facets = shop((20, under("Pasta")), (20, under("Sauce")))
+    lift = np.append(np.ones(39), 0)
+    root = Tree(facets, 100.0 + np.arange(40), lift=lift).node()
+    assert (root.promoted, root.suggested) == ((), (38, 37, 36, 35, 34, 33, 32, 31))
+
+
 def test_a_stored_split_by_brand_gives_way_to_new_categories():
     plan = build_plan(shop((20, {"brand": "A"}), (20, {"brand": "B"})), np.ones(40))
     today = shop((20, under("Tea", brand="A")), (20, under("Fruit", brand="B")))

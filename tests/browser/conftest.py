@@ -14,8 +14,14 @@ def demo():
 
 
 @pytest.fixture
-def browser_context_args(browser_context_args, demo):
-    return browser_context_args | {"base_url": demo.url, "viewport": {"width": 1440, "height": 900}}
+def shop(demo):
+    """The one that pages are opened in. A module may put another in its place."""
+    return demo
+
+
+@pytest.fixture
+def browser_context_args(browser_context_args, shop):
+    return browser_context_args | {"base_url": shop.url, "viewport": {"width": 1440, "height": 900}}
 
 
 @pytest.fixture

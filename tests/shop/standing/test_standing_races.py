@@ -12,6 +12,7 @@ from shop.catalogue.models import Product
 from shop.closures.closing import close_day
 from shop.core.errors import Refusal
 from shop.delivery.models import Slot
+from shop.fulfilment.picking import Pick, record_pick
 from shop.mail.models import Mail
 from shop.orders.amending import Amendment, amend_order
 from shop.orders.checkout import place_order
@@ -76,6 +77,32 @@ def test_two_sweeps_among_skips_and_amendments_leave_stock_and_slots_right(milk,
     assert milks == [[]] * 3 + [[3]] * 2 + [[2]] * 4
     assert Mail.objects.filter(subject__contains="ready to check").count() == 6
     assert_books_balance()
+
+
+def test_picking_amending_and_the_sweep_at_once_leave_stock_and_slots_right(milk, caplog):
+    households = [factories.user().household for _ in range(15)]
+    for household in households[:5]:
+        start(household, {milk: 2})
+    due = [
+        factories.order(each, {milk: 3}, START - WEEK, slot=key(THURSDAY - WEEK))
+        for each in households[5:10]
+    ]
+    open_orders = [factories.order(each, {milk: 1}, START, slot=key()) for each in households[10:]]
+    change = Amendment({milk.pk: 4}, slot=key(THURSDAY + WEEK))
+
+    at_once(
+        [partial(sweep, ANNOUNCED)] * 2
+        + [partial(record_pick, each, {milk.pk: Pick(3)}, ANNOUNCED) for each in due * 2]
+        + [
+            partial(amend_order, each, change, ANNOUNCED, version=1, total=400)
+            for each in open_orders
+        ]
+    )
+    assert "Standing order" not in caplog.text
+    milk.refresh_from_db()
+    assert (milk.stock, milk.reserved) == (100 - 5 * 3, 5 * 2 + 5 * 4)
+    booked = dict(Slot.objects.values_list("starts_at__date", "booked"))
+    assert [booked[THURSDAY + weeks * WEEK] for weeks in (-1, 0, 1)] == [5, 5, 10]
 
 
 def test_without_locks_only_the_database_stops_a_second_order(standing, caplog):

@@ -177,8 +177,7 @@ def _best(scores: Floats, ids: Ints, limit: int) -> Ints:
 def _doubt(fit: Fit, place: int, query: Query, spelling: Spelling) -> Doubt:
     if not fit.complete[place]:
         return Doubt.WORDS
-    # A brand or an unlisted word names no kind, so any product that has it will do.
-    if not fit.related[place] and any(head.labels for head in query.heads):
+    if query.names_a_kind and not fit.same_kind[place]:
         return Doubt.KIND
     return Doubt.SPELLING if spelling.guessed else Doubt.NONE
 

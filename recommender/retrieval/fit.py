@@ -45,9 +45,7 @@ class Fit:
     scores: Floats
     # It has every needed word and no denied one.
     complete: Mask
-    # It is of the kind asked for; and it is that, or a kind with the noun asked for.
     same_kind: Mask
-    related: Mask
 
 
 class Fitter:
@@ -73,7 +71,7 @@ class Fitter:
         )
         scores, complete = np.zeros(len(rows)), np.ones(len(rows), np.bool_)
         if not settings.understands:
-            return Fit(rows, scores, complete, complete, complete)
+            return Fit(rows, scores, complete, complete)
 
         costs = np.array(settings.presence_costs)
         for word, need, everywhere in wanted:
@@ -95,7 +93,7 @@ class Fitter:
         scores += settings.related_kind * related - self._unasked(rows)
         if size:
             scores += settings.same_size * self._has(Aspect.SIZE, [size_key(size)])[rows]
-        return Fit(rows, scores, complete, by_name | by_type, related)
+        return Fit(rows, scores, complete, by_name | by_type)
 
     def _candidates(self, needed: Sequence[tuple[str, Bytes]]) -> Ints:
         """The word "frozen" alone finds all that is frozen, but "frozen peas" only peas."""

@@ -43,6 +43,8 @@ class Query:
     variants: list[Variant]
     # Of the query as typed, and as each variant would have it.
     heads: list[Head]
+    # Whether it names a kind of goods, and not only a brand or a word that the lists lack.
+    names_a_kind: bool = False
 
 
 def query_words(text: str) -> list[str]:
@@ -70,7 +72,7 @@ def read_query(typed: list[str], index: SearchIndex, wording: Wording) -> Query:
         # "Bags" is only packaging in "rice bags", but not in "trash bags".
         if needs[position] in (Need.PREFERRED, Need.IDLE) and _is_in_head(word, head, wording):
             needs[position] = Need.NEEDED
-    return Query(typed, needs, variants, [each for each in heads if each.kind])
+    return Query(typed, needs, variants, [each for each in heads if each.kind], bool(head.labels))
 
 
 def joinable(typed: list[str], index: SearchIndex, wording: Wording) -> Iterator[str]:
@@ -121,11 +123,10 @@ def _head(typed: list[str], needs: list[Need], wording: Wording) -> Head:
     if head.labels:
         return head
     # "Food for my cat" is cat food.
-    if (
-        "for" in typed[1:-1]
-        and (turned := read_head(f"{typed[-1]} {typed[stop - 1]}", wording)).labels
-    ):
-        return turned
+    if "for" in typed[1:-1]:
+        turned = read_head(f"{typed[-1]} {typed[stop - 1]}", wording)
+        if len(turned.words) == 2:
+            return turned
     needed = (word for word, need in zip(typed, needs, strict=True) if need is Need.NEEDED)
     return read_head(" ".join(needed), wording)
 

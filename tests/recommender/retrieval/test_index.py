@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recommender.retrieval.engine import Engine, Taste
 from recommender.retrieval.index import SearchIndex
 from recommender.retrieval.scoring import purchase_prior
+from recommender.retrieval.settings import DEFAULTS, PAPER
 from shop.catalogue.listing import Listing
 
 SHELF = [
@@ -21,20 +23,20 @@ SHELF = [
 ]
 
 
-def index_of(listings):
-    return SearchIndex().overlay(dict(enumerate(listings)))
+def index_of(listings, settings=DEFAULTS):
+    return SearchIndex(settings).overlay(dict(enumerate(listings)))
 
 
-def search(query, listings=SHELF, purchases=None, limit=10):
+def search(query, listings=SHELF, purchases=None, limit=10, settings=DEFAULTS):
     prior = purchase_prior(np.array(purchases or [0] * len(listings)))
-    return index_of(listings).search(query, prior, limit)
+    return Engine(index_of(listings, settings)).search(query, Taste(prior), limit)
 
 
 def test_the_prior_credits_every_product_with_one_purchase():
     assert np.exp(purchase_prior(np.array([5, 2, 0]))) == pytest.approx([6 / 10, 3 / 10, 1 / 10])
 
 
-def test_scores_follow_equations_1_to_3():
+def test_the_papers_scores_follow_equations_1_to_3():
     listings = [
         Listing(1, "Whole Milk", category=("Milk",)),
         Listing(2, "Milk Chocolate Bar", category=("Sweets",)),
@@ -48,7 +50,7 @@ def test_scores_follow_equations_1_to_3():
     kefir = idf * 2.2 * 2 / (2 + 1.2 * (0.25 + 0.75 * 1 / 2))  # f' = 2 * 1 + 0
     chocolate = idf * 2.2 * 1 / (1 + 1.2 * (0.25 + 0.75 * 3 / 2))  # f' = 2 * 0 + 1
 
-    hits = search("milk", listings, purchases=[3, 1, 1, 0, 0])
+    hits = search("milk", listings, purchases=[3, 1, 1, 0, 0], settings=PAPER)
 
     assert hits.rows.tolist() == [0, 2, 1]
     assert hits.scores == pytest.approx(
@@ -57,7 +59,7 @@ def test_scores_follow_equations_1_to_3():
 
 
 def test_a_word_that_every_product_has_still_finds_them():
-    assert search("milk", SHELF[:1]).scores[0] > 0
+    assert search("milk", SHELF[:1], settings=PAPER).scores[0] > 0
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,7 @@ def test_one_edit_is_preferred_to_two():
     assert search("buttor", purchases=[0, 0, 0, 50, 0, 0]).corrected == "butter"
 
 
-@pytest.mark.parametrize("query", ["xyzzy", "diapers", "ba", "", "?!", "500 g"])
+@pytest.mark.parametrize("query", ["xyzzy", "ba", "", "?!", "500 g", "diapers"])
 def test_nonsense_finds_nothing(query):
     hits = search(query)
     assert (len(hits.rows), hits.total, hits.corrected) == (0, 0, None)
@@ -122,12 +124,12 @@ def test_nonsense_finds_nothing(query):
 def test_a_product_taken_off_sale_is_gone_from_the_new_index_only(query):
     before = index_of(SHELF)
     after = before.overlay({0: replace(SHELF[0], on_sale=False)})
-    assert after.search(query, np.zeros(6), 5).total == 0
-    assert before.search(query, np.zeros(6), 5).total == 1
+    assert Engine(after).search(query, Taste(np.zeros(6)), 5).total == 0
+    assert Engine(before).search(query, Taste(np.zeros(6)), 5).total == 1
 
 
 def test_an_empty_shop_finds_nothing():
-    assert SearchIndex().search("milk", purchase_prior(np.zeros(0)), 5).total == 0
+    assert Engine(SearchIndex()).search("milk", Taste(np.zeros(0)), 5).total == 0
     assert search("milk", []).total == 0
 
 
@@ -141,10 +143,10 @@ def test_arguments_that_cannot_be_right_are_refused():
 
 
 def test_threads_can_share_an_index():
-    index, queries = index_of(SHELF), ["strawberry", "peanut buter", "milks"] * 50
+    engine, queries = Engine(index_of(SHELF)), ["strawberry", "peanut buter", "milks"] * 50
 
     def first(query):
-        return index.search(query, np.zeros(6), 1).rows[0]
+        return engine.search(query, Taste(np.zeros(6)), 1).rows[0]
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(first, queries)) == [4, 2, 0] * 50
@@ -169,9 +171,9 @@ def test_overlaying_edits_equals_building_afresh(edits):
     for edit in edits:
         edited, catalogue = edited.overlay(edit), catalogue | edit
     fresh = SearchIndex().overlay(catalogue)
-    prior = purchase_prior(np.arange(len(fresh)) % 2)
+    taste = Taste(purchase_prior(np.arange(len(fresh)) % 2))
 
     for query in [*WORDS, "a1", "bilk", "tea btter"]:
         np.testing.assert_equal(
-            vars(edited.search(query, prior, 3)), vars(fresh.search(query, prior, 3))
+            *(vars(Engine(index).search(query, taste, 3)) for index in (edited, fresh))
         )

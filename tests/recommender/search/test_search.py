@@ -1,6 +1,8 @@
 import pytest
 from pytest_django.asserts import assertContains
 
+from recommender.search import services
+from recommender.search.models import FailedSearch, Synonym
 from tests import factories
 
 pytestmark = pytest.mark.django_db
@@ -43,7 +45,7 @@ def test_search_follows_the_catalogue_without_a_fit(guest_api):
 
 
 def test_the_one_box_takes_a_search_or_a_list(client, grocery):
-    assertContains(client.get("/search/", {"q": "yogrut"}), "Results for “yogurt”")
+    assertContains(client.get("/search/", {"q": "yogrut"}), "Showing results for “yogurt”")
     assertContains(client.get("/search/", {"q": "milk, bananas, xyzzy"}), "We found 2 of 3.")
 
 
@@ -53,3 +55,50 @@ def test_a_list_that_is_too_long_is_refused_and_kept(client, guest_api):
     response = client.post("/list/", {"q": text})
     assertContains(response, "at most 200 entries")
     assertContains(response, text.strip())
+
+
+def test_a_correction_can_be_turned_down(guest_api, grocery):
+    corrected = guest_api.get("/api/v1/search/", {"q": "yogrut"}).json()
+    as_typed = guest_api.get("/api/v1/search/", {"q": "yogrut", "as_typed": True}).json()
+    assert (corrected["corrected"], as_typed["corrected"], as_typed["count"]) == ("yogurt", None, 0)
+
+
+def test_a_new_barcode_is_found_with_or_without_its_leading_zero(guest_api):
+    quince = factories.product("Quince")
+    assert found(guest_api, "036000291452") == []
+    factories.edit(quince, barcode="0036000291452")
+    assert found(guest_api, "036000291452") == ["Quince"]
+
+
+def test_stemming_follows_the_shops_language(guest_api):
+    factories.product("Haus")
+    assert found(guest_api, "Häusern") == []
+    factories.shop(language="german")
+    assert found(guest_api, "Häusern") == ["Haus"]
+
+
+def test_suggestions_come_while_typing_but_not_for_a_list(client, guest_api, grocery):
+    answer = guest_api.get("/api/v1/search/suggestions/", {"q": "bana"}).json()
+    assert (answer["phrases"][0], answer["products"][0]["name"]) == ("bananas", "Bananas")
+    assertContains(client.get("/search/suggestions/", {"q": "bana"}), 'role="option"')
+    assert client.get("/search/suggestions/", {"q": "milk, bana"}).content == b""
+
+
+def test_an_admin_mends_a_failed_search_with_a_synonym(client, admin_user, guest_api):
+    factories.product("Bread roll")
+    assert found(guest_api, "Stottie") == found(guest_api, "stottie") == []
+    assert FailedSearch.objects.get(words="stottie").times == 2
+    client.force_login(admin_user)
+    assertContains(client.get("/admin/search/failedsearch/"), "synonym/add/?typed=stottie")
+    client.post("/admin/search/synonym/add/", {"typed": "stottie", "finds": "bread roll"})
+    assert found(guest_api, "stotties") == ["Bread roll"]
+    assertContains(client.get("/admin/search/failedsearch/"), "Finds Bread roll")
+    client.post(f"/admin/search/synonym/{Synonym.objects.get().pk}/delete/", {"post": "yes"})
+    assert found(guest_api, "stottie") == []
+
+
+def test_failed_searches_are_capped_and_leave_out_personal_details(guest_api, monkeypatch):
+    monkeypatch.setattr(services, "MAX_FAILED_SEARCHES", 2)
+    for query in ("xyzzy", "plugh", "frobozz", "ann@example.com", "(555) 010-0199"):
+        found(guest_api, query)
+    assert set(FailedSearch.objects.values_list("words", flat=True)) == {"plugh", "frobozz"}

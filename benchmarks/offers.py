@@ -130,7 +130,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that benchmarks.datasets wrote")
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
-    reports = {}
+    reports, last_trials = {}, {}
     for name, cutoffs in {"instacart": [INSTACART_CUTOFF], "journey": JOURNEY_CUTOFFS}.items():
         dataset = Dataset.read(options.data / name)
         listings = dataset.listings()
@@ -139,15 +139,17 @@ def main() -> None:
         for cutoff in cutoffs:
             weeks.append(evaluate(trial := Trial(listings, purchases, cutoff)))
             print(name, cutoff, *weeks[-1].notes[:4], sep="\n  ", flush=True)
-        report = reports[name] = pooled(weeks)
-        print(report.text(), *key_comparisons(report), sep="\n")
-        print("Unseen:", compare(unseen_strangers(trial), STRANGER, "bestsellers", "hit_at_5"))
+        reports[name], last_trials[name] = pooled(weeks), trial
+        print(reports[name].text(), *key_comparisons(reports[name]), sep="\n", flush=True)
+    if options.plot:
+        plot(reports, options.plot)
+    for name, trial in last_trials.items():
+        unseen = compare(unseen_strangers(trial), STRANGER, "bestsellers", "hit_at_5")
+        print(f"{name}, for households that the shop has never seen\n{unseen}")
         contest, fits = Contest(trial), [fit for _, fit in islice(trial.fits(), HOUSEHOLDS)]
         print(contrasts(contest, fits), flush=True)
         if name == "instacart":
             speed(contest, fits)
-    if options.plot:
-        plot(reports, options.plot)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def in_words(reason: Reason, catalogue: Catalogue, entries: Sequence[str]) -> st
             return _("Matches “%s” on your list") % entries[reason.subject]
         case Ground.WITH_PRODUCT:
             name = catalogue.listings[catalogue.rows[reason.subject]].name
-            return _("Often bought with %s") % name
+            return _("Often bought with %s") % (in_sentence(name) if name[1:].islower() else name)
         case Ground.BOUGHT:
             return _("You have bought this before")
         case Ground.POPULAR:

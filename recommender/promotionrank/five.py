@@ -34,37 +34,37 @@ def choose_five(
 
     for promotion, row in taken:
         take(promotion, row)
-    answers, is_new = answers_cart(ranking), ~ranking.among(shopper.bought)
-    nearby = answers | ranking.intent.nearby.take(pairs.types)
+    is_new, for_cart = ~ranking.among(shopper.bought), ranking.scores * closeness(ranking)
     for place in range(len(taken), PLACES):
         if not free.any():
             break
-        wishes = [varied]
-        if place == PLACES - 1 and not is_new[chosen].any():
-            wishes.append(is_new)
-        if place >= PLACES - CART_PLACES + len(taken):
-            wishes += [nearby, answers]
-        pair = _best(ranking.scores, free, [] if ranking.settings.as_published else wishes)
+        if ranking.settings.as_published:
+            pair = _best(ranking.scores, free, [])
+        else:
+            lacks_discovery = place == PLACES - 1 and not is_new[chosen].any()
+            merits = for_cart if place >= PLACES - CART_PLACES + len(taken) else ranking.scores
+            pair = _best(merits, free, [varied, is_new] if lacks_discovery else [varied])
         chosen.append(pair)
         take(pairs.promotions[pair], pairs.rows[pair])
     return sorted(chosen, key=lambda pair: (-ranking.scores[pair], pair))
 
 
-def answers_cart(ranking: Ranking) -> Mask:
-    """Whether each pair is in the cart's or list's types, or often bought with them, (pairs,)."""
-    assortment, intent = ranking.assortment, ranking.intent
-    types = np.zeros(assortment.type_count, np.bool_)
-    types[intent.anchors] = True
-    types[intent.type_links.partners[intent.type_links.often]] = True
-    products = np.zeros(assortment.id_count, np.bool_)
-    products[intent.product_links.partners[intent.product_links.often]] = True
-    return types.take(ranking.pairs.types) | products.take(assortment.ids).take(ranking.pairs.rows)
+def closeness(ranking: Ranking) -> Floats:
+    """How particular each pair is to this cart and list, (pairs,). It is 1 with neither.
+
+    A cart that keeps to one aisle pulls hard toward it, and a whole week's shopping hardly at all.
+    """
+    intent, pairs, settings = ranking.intent, ranking.pairs, ranking.settings
+    by_type = intent.type_affinity**settings.affinity_power
+    by_type *= np.exp(settings.aisle_pull * intent.aisle_shares)
+    by_product = intent.product_affinity.take(pairs.rows) ** settings.affinity_power
+    return by_type.take(pairs.types) * by_product
 
 
-def _best(scores: Floats, free: Mask, wishes: Sequence[Mask]) -> int:
+def _best(merits: Floats, free: Mask, wishes: Sequence[Mask]) -> int:
     """Wishes come most important first, and one that no pair left can meet is passed over."""
     for wish in wishes:
         if (granted := free & wish).any():
             free = granted
     [running] = np.nonzero(free)
-    return int(running[scores.take(running).argmax()])
+    return int(running[merits.take(running).argmax()])

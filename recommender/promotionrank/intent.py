@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask
+from recommender.arrays import Floats, Ints
 from recommender.promotionrank.copurchases import NO_TYPE
 from recommender.promotionrank.expansion import personal
 from recommender.promotionrank.inputs import NO_AISLE, Assortment, Shopper
@@ -20,12 +20,15 @@ class Intent:
     anchors: Ints
     type_links: Links
     product_links: Links
-    # (rows,): the household's chances, times each product's affinity with the cart's products.
+    # (rows,): affinity with the cart's products, and the household's chances times that.
+    product_affinity: Floats
     demand: Floats
-    # (types,): that demand summed, p(x|C, H), and whether an anchor is in the type's aisle.
+    # (types,): affinity with the anchors, the sum of `demand`, and p(x|C, H).
+    type_affinity: Floats
     type_demand: Floats
     wanted: Floats
-    nearby: Mask
+    # (types,): the share of the anchors that are in the type's aisle.
+    aisle_shares: Floats
 
 
 def read_intent(
@@ -40,17 +43,21 @@ def read_intent(
 
     type_links = co_purchases.of_types.of(anchors)
     product_links = co_purchases.of_products.of(assortment.ids[shopper.cart])
-    demand = product_links.affinity(assortment.id_count).take(assortment.ids)
-    demand *= shopper.chances
-    type_demand = assortment.by_type(demand)
+    product_affinity = product_links.affinity(assortment.id_count).take(assortment.ids)
+    demand = shopper.chances * product_affinity
+    type_affinity, type_demand = type_links.affinity(size), assortment.by_type(demand)
     aisles = assortment.aisle_of_type
+    in_aisle = np.bincount(aisles[anchors], minlength=aisles.max() + 1)
+    in_aisle[NO_AISLE] = 0
     return Intent(
         pool=create_pool(in_cart, entries, settings),
         anchors=anchors,
         type_links=type_links,
         product_links=product_links,
+        product_affinity=product_affinity,
         demand=demand,
+        type_affinity=type_affinity,
         type_demand=type_demand,
-        wanted=personal(type_demand, type_links.affinity(size), settings),
-        nearby=np.isin(aisles, aisles[anchors]) & (aisles != NO_AISLE),
+        wanted=personal(type_demand, type_affinity, settings),
+        aisle_shares=in_aisle[aisles] / max(1, len(anchors)),
     )

@@ -12,6 +12,8 @@ from recommender.promotionrank.pool import Pool
 from recommender.promotionrank.scores import rank_scores
 from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
 
+LEAST_DOUBT = 0.05
+
 
 @dataclass(frozen=True)
 class Factors:
@@ -83,8 +85,8 @@ def further_factors(
     """Section 6: the household's demand and the depth of the saving."""
     power = settings.household_power if len(shopper.bought) else settings.stranger_power
     context = (1 + by_type) ** power
-    context[intent.nearby] *= settings.aisle_factor
-    demand = intent.demand.take(pairs.rows)
+    context[intent.aisle_shares > 0] *= settings.aisle_factor
+    demand = odds(shopper.chances.take(pairs.rows)) * intent.product_affinity.take(pairs.rows)
 
     # What is on the list and not in the cart yet will be bought, whatever the history says. An
     # offer can win the shopper from their usual brand, so shares count by their square roots.
@@ -94,6 +96,11 @@ def further_factors(
     to_buy[assortment.types[shopper.cart]] = 0
     [listed] = np.nonzero((to_buy > 0).take(pairs.types))
     types = pairs.types[listed]
-    from_list = to_buy[types] * np.sqrt(demand[listed] / intent.type_demand[types])
-    demand[listed] = np.maximum(demand[listed], from_list)
+    shares = intent.demand[pairs.rows[listed]] / (intent.type_demand[types] + np.finfo(float).tiny)
+    demand[listed] = np.maximum(demand[listed], odds(to_buy[types] * np.sqrt(shares)))
     return Factors(context.take(pairs.types), demand, 1 + settings.saving_weight * pairs.depths)
+
+
+def odds(chances: Floats) -> Floats:
+    """Factors multiply odds, so that a near certainty stays ahead of a boosted guess."""
+    return chances / np.maximum(1 - chances, LEAST_DOUBT)

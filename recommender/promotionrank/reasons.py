@@ -65,7 +65,7 @@ def _else(ranking: Ranking, row: int, kind: int) -> Reason:
     assortment, intent, bought = ranking.assortment, ranking.intent, ranking.shopper.bought
     if row in bought:
         return Reason(Ground.BOUGHT)
-    if intent.nearby[kind]:
+    if intent.aisle_shares[kind]:
         aisles = assortment.aisle_of_type
         neighbours = intent.anchors[aisles[intent.anchors] == aisles[kind]]
         return Reason(Ground.SAME_AISLE, int(neighbours[0]))

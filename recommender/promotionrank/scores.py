@@ -18,8 +18,8 @@ def interest(
     """
     has_history = co_purchases.has_history(types)
     known = types[has_history]
-    together = co_purchases.with_every_type(known)[:, known]
-    together[together < settings.support(co_purchases.orders)] = 0
+    together = co_purchases.with_every_type(known).take(known, axis=1)
+    together *= together >= settings.support(co_purchases.orders)
     np.fill_diagonal(together, 0)
     frequency = co_purchases.frequency(known)
     lift = together / np.outer(frequency, frequency) * co_purchases.orders

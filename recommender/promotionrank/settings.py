@@ -34,8 +34,9 @@ class PromotionRankSettings:
     partner_shrinkage: float = 3
     max_partners: int = 200
     often_lift: float = 1.4
-    # The power of the types' affinity in personal expansion.
+    # The power of affinity in personal expansion and in closeness, and the aisle's weight in that.
     affinity_power: float = 2
+    aisle_pull: float = 7
     # The power of 1 + Equation 10 in the score. A household's history says much of it already.
     stranger_power: float = 0.5
     household_power: float = 0.25

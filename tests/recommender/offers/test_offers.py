@@ -1,8 +1,12 @@
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
+from pytest_django.asserts import assertContains, assertNotContains
 
+from recommender.offers.board import Board
+from shop.cart.visit import Visit
 from tests import factories
 
 pytestmark = pytest.mark.django_db
@@ -16,6 +20,11 @@ def promoted(grocery):
 
 def offers(api):
     results = api.get("/api/v1/offers/").json()["results"]
+    return {offer["product"]["name"]: offer["reason"] for offer in results}
+
+
+def five(api):
+    results = api.get("/api/v1/offers/beside-cart/").json()
     return {offer["product"]["name"]: offer["reason"] for offer in results}
 
 
@@ -55,3 +64,124 @@ def test_only_offers_that_can_be_had_are_shown(guest_api):
 def test_a_promotion_on_a_category_shows_once_with_the_households_product(grocery):
     factories.promotion(categories=[factories.category("Dairy")], percent=10)
     assert list(offers(factories.api_client(grocery.cat_owner))) == ["Skimmed milk"]
+
+
+def test_the_list_ranks_offers_on_every_page_before_the_cart_has_anything(client, promoted):
+    assertContains(
+        client.post("/list/", {"q": "2 cat litter\nbananas"}), "On your list: cat litter"
+    )
+    assertContains(client.get("/cart/"), "On your list: cat litter")
+    first = client.get("/api/v1/offers/").json()["results"][0]
+    assert first["product"]["name"] == "Cat litter"
+
+
+def test_a_deeper_saving_comes_first_whatever_its_kind(guest_api):
+    for name, kind, terms in [
+        ("10%", "percent_off", {"percent": 10}),
+        ("50%", "n_for_m", {"buy": 2, "pay": 1}),
+        ("20%", "amount_off", {"amount": 40}),
+        ("40%", "fixed_price", {"amount": 120}),
+        ("30%", "n_for_price", {"buy": 2, "amount": 280}),
+        ("Nothing", "n_for_price", {"buy": 2, "amount": 500}),
+    ]:
+        factories.promotion(kind, [factories.product(name, 200)], **terms)
+    assert list(offers(guest_api)) == ["50%", "40%", "30%", "20%", "10%"]
+
+
+def test_a_cut_that_another_beats_moves_to_a_product_where_it_counts(guest_api):
+    milk, tea = factories.product("Milk"), factories.product("Tea")
+    factories.promotion(products=[milk], percent=30)
+    factories.promotion(products=[milk, tea], percent=10)
+    factories.promotion(products=[milk], percent=30)
+    answer = guest_api.get("/api/v1/offers/").json()
+    shown = [(each["product"]["name"], each["terms"]) for each in answer["results"]]
+    assert (shown, answer["count"]) == ([("Milk", "30% off"), ("Tea", "10% off")], 2)
+
+
+def test_an_offer_starts_and_ends_by_the_clock(db):
+    tomorrow = timezone.localdate() + timedelta(days=1)
+    factories.promotion(
+        products=[factories.product()], percent=10, first_day=tomorrow, last_day=tomorrow
+    )
+    starts = datetime.combine(tomorrow, time(), UTC)
+    moments = [starts + timedelta(seconds=each) for each in (-1, 0, 86_399, 86_400)]
+    assert [len(Board(Visit(None, now)).beside_cart()) for now in moments] == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("shown", [offers, five])
+@pytest.mark.parametrize("gone", [1, 2, 7])
+def test_a_promotion_falls_back_to_a_product_that_can_be_had(api, household, shown, gone):
+    for number in range(12):
+        factories.promotion(products=[factories.product(f"Other {number}")], percent=5)
+    teas = [factories.product(f"Tea {number}") for number in range(9)]
+    factories.promotion(products=teas, percent=50)
+    assert next(iter(shown(api))) == "Tea 0"
+
+    household.allergens, household.unwanted = ["peanuts"], [teas[gone].pk]
+    household.save()
+    for tea in teas[:gone]:
+        factories.edit(tea, **({"stock": 0} if tea.pk % 2 else {"may_contain": ["peanuts"]}))
+    assert next(iter(shown(api))) == f"Tea {gone + 1}"
+    assert len(five(api)) == 5
+
+    factories.edit(teas[0], stock=3, may_contain=[])
+    assert next(iter(shown(api))) == "Tea 0"
+
+
+def test_a_sold_out_offer_costs_no_further_query(guest_api, django_assert_num_queries):
+    products = [factories.product(f"Tea {number}") for number in range(12)]
+    for product in products:
+        factories.promotion(products=[product], percent=5)
+    five(guest_api)
+    factories.edit(products[0], stock=0)
+    with django_assert_num_queries(2):
+        assert list(five(guest_api)) == [f"Tea {number}" for number in range(1, 6)]
+
+
+@pytest.mark.parametrize("shown", [offers, five])
+def test_age_restricted_goods_are_advertised_only_to_those_who_buy_them(api, household, shown):
+    beer, wine, cigars = (
+        factories.product(name, aisle=f"{department} > {name}", min_age=18)
+        for department, name in [("Drinks", "Beer"), ("Drinks", "Wine"), ("Kiosk", "Cigars")]
+    )
+    juice = factories.product("Juice", aisle="Drinks > Juice")
+    for product in (wine, cigars):
+        factories.promotion(products=[product], percent=10)
+    factories.cart(household, {juice: 1})
+    assert not shown(api)
+    factories.cart(household, {beer: 1})
+    assert list(shown(api)) == ["Wine"]
+
+    factories.cart(household, {beer: 0})
+    for weeks_ago in (3, 2, 1):
+        day = timezone.localdate() - timedelta(weeks=weeks_ago)
+        factories.past_order(household, day, {beer: 1, juice: 1})
+    call_command("refit", verbosity=0)
+    assert list(shown(api)) == ["Wine"]
+
+
+def test_an_age_limit_counts_from_the_moment_it_is_set(guest_api):
+    factories.promotion(products=[cider := factories.product("Cider")], percent=10)
+    assert five(guest_api)
+    factories.edit(cider, min_age=18)
+    assert not five(guest_api)
+    assert not offers(guest_api)
+
+
+def test_the_offers_page_shows_progress_toward_basket_and_delivery_offers(shopper, api, household):
+    milk, tea = factories.product("Milk", 1000), factories.product("Tea", 300)
+    factories.promotion("free_delivery", min_spend=5000)
+    factories.promotion("basket_percent_off", percent=5, min_spend=1000)
+    factories.promotion("basket_amount_off", [tea], amount=100, min_spend=2000)
+    factories.promotion("basket_percent_off", percent=77, code="SECRET")
+    factories.cart(household, {milk: 1, tea: 1})
+    page = shopper.get("/offers/")
+    for text in ("Your cart qualifies", "Spend $17.00 more", "Spend $37.00 more"):
+        assertContains(page, text)
+    assertNotContains(page, "77%")
+    answer = api.get("/api/v1/offers/basket/").json()
+    assert [(each["terms"], each["missing"], each["applied"]) for each in answer] == [
+        ("5% off when you spend $10.00", "0.00", True),
+        ("$1.00 off when you spend $20.00, on selected products", "17.00", False),
+        ("Free delivery when you spend $50.00", "37.00", False),
+    ]

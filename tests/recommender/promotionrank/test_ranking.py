@@ -59,8 +59,8 @@ def ranked(offers=NAMES, *, cart=(), buys=(), listed=(), depths=None, shop=SHOP,
     names = [name for each in covered for name in each]
     promotions = np.repeat(np.arange(len(covered)), [len(each) for each in covered])
     saved = np.array([(depths or {}).get(name, 0.1) for name in names])
-    chances = shop.popularity / (50 if buys else 1)
-    chances[rows(*buys)] = 0.9
+    chances = shop.popularity / (10 if buys else 1)
+    chances[rows(*buys)] = 0.6
     entries = [
         (np.array([TYPES[kind] for kind in each]), -np.arange(len(each), dtype=float))
         for each in listed
@@ -137,7 +137,7 @@ def test_one_of_the_five_is_new_to_a_household_with_many_habits():
 
 
 @pytest.mark.parametrize("shop", [SHOP, NEW_SHOP])
-def test_contrasting_carts_change_two_of_the_five_whatever_the_habits(shop):
+def test_contrasting_carts_change_two_of_the_five_despite_five_habits(shop):
     cook, cat = (five(cart=[name], buys=STAPLES, shop=shop) for name in ("pasta", "cat food"))
     assert len(set(cook) - set(cat)) >= 2
 

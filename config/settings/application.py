@@ -136,6 +136,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "EntryStatusEnum": "recommender.search.api.ENTRY_STATUSES",
         "MethodEnum": "shop.delivery.models.Method",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },

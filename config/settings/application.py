@@ -4,6 +4,8 @@ from pathlib import Path
 
 import django_stubs_ext
 
+from config.celery import BULK_QUEUE
+
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
 INSTALLED_APPS = [
@@ -136,7 +138,6 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
-        "EntryStatusEnum": "recommender.search.api.ENTRY_STATUSES",
         "MethodEnum": "shop.delivery.models.Method",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },
@@ -144,6 +145,10 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
+CELERY_TASK_ROUTES = {
+    task: {"queue": BULK_QUEUE}
+    for task in ["recommender.tasks.catch_up", "recommender.tasks.refit_households"]
+}
 # Each sweep finds its work in the database, so one that is missed or late loses nothing.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}

@@ -79,7 +79,9 @@ _SIZES = _patterns(
     rf"(?:{_COUNT} ?{_TIMES} ?(?=\d))?(?P<number>(?<![\d.,/])(?<![a-wyz])(?:{_DIGITS}))"
     rf"[ -]?(?!(?:pack|pk)s|(?:pack|pk) of|pound cake)(?P<unit>{UNIT})\.?(?: of\b)?",
     rf"\b(?P<number>{_SPELLED})[ -](?!pack|pk|roll|pound cake|piece)(?P<unit>{UNIT})\.?(?: of\b)?",
-    r"\b(?P<unit>(?:dozen|gallon|quart|pint|litre|liter|kilo|kg|lb)s?\b|pounds?(?= of))(?: of\b)?",
+    # With no number, most units count only at the start: "cat liter" is a slip.
+    r"\b(?P<unit>(?:dozen|gallon|^(?:quart|pint|litre|liter|kilo|kg|lb))s?\b|pounds?(?= of))"
+    r"(?: of\b)?",
     r"\b(?:an? )?(?P<unit>pack) of (?P<number>[1-9]\d?)\b",
 )
 _COUNTS = {

@@ -22,8 +22,6 @@ from shop.catalogue.sizes import Measure
 from shop.core.api import ErrorSerializer, Plain, or_refused, validated
 from shop.storefront.api import ProductSerializer
 
-ENTRY_STATUSES = [status.value for status in Status]
-
 
 @contextmanager
 def _within_limits(field: str) -> Iterator[None]:
@@ -112,7 +110,7 @@ class EntrySerializer(Plain):
     words = serializers.CharField(source="entry.query", help_text="The text less its amount.")
     amounts = AskedAmountSerializer(source="entry.amounts", many=True)
     corrected = serializers.CharField(source="hits.corrected", allow_null=True)
-    status = serializers.ChoiceField(ENTRY_STATUSES)
+    status = serializers.ChoiceField([status.value for status in Status])
     remembered = serializers.BooleanField()
     matches = OptionSerializer(source="tiles", many=True)
 

@@ -33,6 +33,7 @@ def test_a_list_is_split_however_it_is_laid_out(text):
         *("2% milk", "2 % milk", "2 percent milk", "7up", "7 up", "half and half", "1/2 & 1/2"),
         *("mac and cheese", "apples (red, not green)", "4 cheese pizza", "pound cake", "v8"),
         *("diapers size 4", "0 milk", "Dr. Pepper", "can opener", "egg rolls", "omega 3"),
+        "cat liter",
     ],
 )
 def test_what_only_looks_like_an_amount_stays_in_the_query(text):

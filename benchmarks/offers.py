@@ -112,7 +112,14 @@ def _times(
 
 
 def plot(reports: Mapping[str, Report], path: Path) -> None:
-    figure, panels = plt.subplots(2, 2, figsize=(9, 4.5), sharey=True, layout="constrained")
+    figure, panels = plt.subplots(
+        len(reports),
+        2,
+        figsize=(9, 2.25 * len(reports)),
+        sharey=True,
+        squeeze=False,
+        layout="constrained",
+    )
     for row, (name, report) in zip(panels, reports.items(), strict=True):
         means = dict(reversed(report.means().items()))
         colours = ["#1f6b45" if "larder" in method else "#b5b9b2" for method in means]

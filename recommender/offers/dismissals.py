@@ -19,9 +19,9 @@ MAX_DISMISSED = 2000
 
 
 def dismissed_ids(visit: Visit) -> list[int]:
-    return (
-        visit.household.dismissed_offers if visit.household else visit.session.get(SESSION_KEY, [])
-    )
+    if visit.household:
+        return visit.household.dismissed_offers
+    return list(visit.session.get(SESSION_KEY, ()))
 
 
 def dismissed_offers(visit: Visit) -> list[Offer]:

@@ -30,7 +30,7 @@ class Visit:
     ) -> None:
         """Only a guest needs a session, so a task can visit for a household."""
         self.household, self.now = household, now
-        self.session: SessionBase | dict[str, int] = {} if session is None else session
+        self.session: SessionBase | dict[str, Any] = {} if session is None else session
         self._parts: dict[object, Any] = {}
 
     @classmethod

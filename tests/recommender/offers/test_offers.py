@@ -153,9 +153,9 @@ def test_age_restricted_goods_are_advertised_only_to_those_who_buy_them(api, hou
     assert list(shown(api)) == ["Wine"]
 
     factories.cart(household, {beer: 0})
-    for weeks_ago in (3, 2, 1):
-        day = timezone.localdate() - timedelta(weeks=weeks_ago)
-        factories.past_order(household, day, {beer: 1, juice: 1})
+    last_week = timezone.localdate() - timedelta(days=7)
+    factories.past_order(household, last_week, {beer: 1})
+    factories.past_order(factories.user().household, last_week, {cigars: 1})
     call_command("refit", verbosity=0)
     assert list(shown(api)) == ["Wine"]
 

@@ -30,7 +30,7 @@ def test_an_order_teaches_the_shop_through_the_real_worker(page, demo):
     strangers_offers, strangers_aisles = offer_names(page), aisle_names(page)
 
     box = page.get_by_label("Search, or paste your whole list")
-    box.fill("- 3 x dry cat food\n- cat liter\n- canned cat food\n- spagetti\n- xyzzy")
+    box.fill("- 3 x dry cat food\n- cat liter\n- milk\n- spagetti\n- xyzzy")
     box.press("Enter")
     expect(page.get_by_text("We found 4 of 5.")).to_be_visible()
     page.get_by_role("button", name="Add to cart").click()

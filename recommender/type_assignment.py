@@ -4,15 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Max
-from django.utils.translation import get_language_info
 
 from recommender.product_types import mine_types
 from shop.catalogue.models import Product, ProductType
 from shop.catalogue.snapshot import CATALOGUE, Catalogue, current_catalogue
 from shop.catalogue.type_directory import TypeDirectory
+from shop.core.current import current_shop
 from shop.core.locks import lock, lock_one
 from shop.core.models import Revision
 
@@ -59,7 +58,7 @@ def _is_typed(catalogue: Catalogue) -> bool:
 
 
 def _mine(catalogue: Catalogue) -> dict[int, str]:
-    language = get_language_info(settings.LANGUAGE_CODE.partition("-")[0])["name"].lower()
+    language = current_shop().language
     return dict(zip(catalogue.rows, mine_types(catalogue.listings, language), strict=True))
 
 

@@ -139,6 +139,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "MethodEnum": "shop.delivery.models.Method",
+        "OrderStatusEnum": "shop.orders.models.Status",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -7,18 +7,18 @@ from django.db.models import F, QuerySet, Sum
 from django.dispatch import Signal
 
 from recommender.arrays import pack
-from recommender.history import load_corrections, load_purchases
+from recommender.history import load_corrections, load_purchases, load_received
 from recommender.household import fit_household, fit_shop
 from recommender.knowledge import (
     SETTINGS,
     SHOP_FIT,
-    as_pool_types,
     current_knowledge,
     read_checkpoint,
 )
 from recommender.models import StoredHouseholdFit, StoredShopFit
 from recommender.outlook import weekly_packs
 from recommender.promotionrank.copurchases import CoPurchases
+from recommender.promotionrank.inputs import as_pool_types
 from recommender.type_assignment import assign_types
 from shop.accounts.evidence import HISTORY
 from shop.accounts.models import Household
@@ -97,14 +97,16 @@ def refit_household(household_id: int, today: date) -> None:
     if stamp is None or stamp[1:4] == (stamp[0], knowledge.version, monday_of(today)):
         return
     revision = stamp[0]
+    ordered = load_purchases(knowledge.catalogue, household_id)
     fit, checkpoint = fit_household(
         knowledge.shop,
-        load_purchases(knowledge.catalogue, household_id),
+        ordered,
         today.toordinal(),
         SETTINGS,
         seed=household_id,
         corrections=load_corrections(knowledge.catalogue, household_id),
         checkpoint=read_checkpoint(stamp[4]),
+        received=load_received(knowledge.catalogue, household_id, ordered),
     )
     with transaction.atomic():
         if not lock(Household.objects.filter(pk=household_id, revision=revision)):

@@ -20,13 +20,13 @@ def refit_household(household_id: int) -> None:
     fitting.refit_household(household_id, _today())
 
 
-@shared_task(queue="bulk")
+@shared_task
 def refit_households(household_ids: list[int]) -> None:
     for household_id in household_ids:
         refit_household(household_id)
 
 
-@shared_task(queue="bulk")
+@shared_task
 def catch_up() -> None:
     """The sweep. It queues behind its own batches, so it does not send them twice."""
     today = _today()

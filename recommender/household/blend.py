@@ -33,7 +33,7 @@ class Examples:
 @dataclass(frozen=True)
 class Blend(Stored):
     pantry_weight: float  # w
-    bounds: Floats  # (2, features): nothing is extrapolated beyond what training saw
+    ranges: Floats  # (2, features): nothing is extrapolated beyond what training saw
     centre: Floats  # (features,)
     scale: Floats  # (features,)
     hidden: Floats  # (features + 1, units): the first unit is linear, the others rectified
@@ -55,7 +55,7 @@ class Blend(Stored):
         return np.asarray(expit(log_odds))
 
     def inputs(self, features: Floats) -> Floats:
-        standard = (np.clip(features, *self.bounds) - self.centre) / self.scale
+        standard = (np.clip(features, *self.ranges) - self.centre) / self.scale
         return np.column_stack([standard, np.ones(len(features))])
 
 
@@ -71,7 +71,7 @@ def fit_blend(examples: Examples, settings: Settings) -> Blend:
     features = examples.features
     blend = replace(
         Blend.unlearned(settings),
-        bounds=np.array([features.min(axis=0), features.max(axis=0)]),
+        ranges=np.array([features.min(axis=0), features.max(axis=0)]),
         centre=features.mean(axis=0),
         scale=np.maximum(features.std(axis=0), 0.01),
     )

@@ -49,8 +49,12 @@ def fit_household(
     seed: int,
     corrections: Corrections | None = None,
     checkpoint: Checkpoint | None = None,
+    received: Purchases | None = None,
 ) -> tuple[HouseholdFit | None, Checkpoint | None]:
     """Fit on one household's orders up to and including `today`, a `date.toordinal()`.
+
+    Preference is learned from `purchases`, and stock from `received`: the same orders as they
+    arrived, by default in full.
 
     There is no fit without an order. The checkpoint lets the next fit skip the weeks read here.
     """
@@ -60,7 +64,8 @@ def fit_household(
     if not len(lines):
         return None, None
     corrections = (corrections or Corrections()).until(today)
-    kitchen = read_kitchen(shop.population, lines, corrections, settings)
+    received = lines if received is None else received.until(today)
+    kitchen = read_kitchen(shop.population, lines, corrections, settings, received)
     beliefs: deque[Belief] = deque(maxlen=2)
     if settings.method is not Method.WITHOUT_FILTER:
         beliefs.extend(track(kitchen, settings, np.random.default_rng(seed), checkpoint))
@@ -92,7 +97,7 @@ def fit_household(
         type_ids=kitchen.type_ids,
         type_shares=settings.own_type_share * frequency / frequency.sum(),
         orders_a_week=orders_a_week(habits.days, today),
-        pantry=read_pantry(belief, lines, today) if belief else Pantry.unknown(today),
+        pantry=read_pantry(belief, lines, received, today) if belief else Pantry.unknown(today),
     )
     return fit, beliefs[0].checkpoint() if len(beliefs) > 1 else None
 

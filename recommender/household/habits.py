@@ -43,6 +43,7 @@ class Habits:
         shape = len(self.days), len(self.product_ids)
         self.packs = grid(rows, columns, lines.packs, shape)
         self.held = self.packs > 0
+        self.places = places(rows, columns, shape)
         self.promoted = grid(rows, columns, sales.promoted(lines, settings), shape) > 0
         self.weights = self.held * np.where(self.promoted, settings.promoted_weight, 1)
 
@@ -118,6 +119,7 @@ class Habits:
             np.log((group_counts + 0.02) / (evidence + 1)),
             [shares],
             [(counts[1] - habit) / (counts[1] + 0.5)],  # how much of it was promoted
+            earliness(held, self.places[read, columns], self.sizes[read], recency[1]),
             timing(held, days, day),
             timing(group_held, days, day),
             self.others[:, columns],
@@ -142,6 +144,31 @@ class Habits:
                 promoted[-1] / (lines[-1] + 1) - promoted.sum(axis=0) / (lines.sum(axis=0) + 1),
             ]
         )
+
+
+def places(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Floats:
+    """How many lines were added to each order before each product; 0 if it was not held."""
+    in_turn = np.argsort(rows, kind="stable")
+    rows, columns = rows[in_turn], columns[in_turn]
+    table = np.full(shape, np.inf)
+    np.minimum.at(table, (rows, columns), np.arange(len(rows)) - np.searchsorted(rows, rows))
+    return np.where(np.isfinite(table), table, 0)
+
+
+def earliness(held: Mask, places: Floats, sizes: Ints, recency: Floats) -> Floats:
+    """What comes to mind first is bought again more often. (orders, columns) -> (3, columns).
+
+    The mean place as a share of the order, the mean log place, and a frequency that favours the
+    first places. The means are shrunk toward a middling place.
+    """
+    times = recency @ held + 0.5
+    return np.array(
+        [
+            (recency @ (held * (places + 0.5) / sizes[:, None]) + 0.25) / times,
+            (recency @ np.log1p(places) + 0.9) / times,
+            np.log((recency @ (held / (1 + places)) + 0.02) / (recency.sum() + 1)),
+        ]
+    )
 
 
 def timing(held: Mask, days: Ints, day: int) -> Floats:

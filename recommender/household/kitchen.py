@@ -16,6 +16,7 @@ from recommender.household.settings import Settings
 from recommender.household.tables import grid, locate, look_up, running_sum
 
 LEAST_DEMAND = 0.01  # for a type that the shop has hardly sold, or not yet
+MOST_DEMAND = 0.9
 WEEK = 7
 
 
@@ -26,7 +27,8 @@ class Kitchen:
     type_ids: Ints  # (types,), sorted
     days: Ints  # (weeks,): of the week's last delivery
     periods: Floats  # (weeks,): the days that the household usually shops for
-    amounts: Floats  # (weeks, types), in the type's usual packs
+    amounts: Floats  # (weeks, types): what was ordered, in the type's usual packs
+    received: Floats  # the same, of what arrived
     promoted: Mask  # (weeks, types)
     lots: Floats  # (weeks + 1, types): the size of a lot before each week, and after the last
     frequency: Floats  # (weeks, types): the share of weeks that held the type, shrunk
@@ -47,19 +49,26 @@ class Kitchen:
     def fingerprint(self, weeks: int) -> Ints:
         """Of all that the filter reads of the household in its first weeks."""
         rows, columns = np.nonzero(self.amounts[:weeks])
+        differing, types = np.nonzero(self.received[:weeks] != self.amounts[:weeks])
         meals, members = np.nonzero(self.meals[self.meal_weeks < weeks])
         corrections = self.corrections.until(self.days[:weeks].max(initial=0))
         read = (
             *(self.days[rows], self.type_ids[columns], meals, self.type_ids[members]),
             *(self.amounts[rows, columns], self.promoted[rows, columns]),
+            *(self.days[differing], self.type_ids[types], self.received[differing, types]),
             *(corrections.days, corrections.type_ids),
         )
         return np.frombuffer(hashlib.sha256(np.concatenate(read).tobytes()).digest(), np.int64)
 
 
 def read_kitchen(
-    population: Population, lines: Purchases, corrections: Corrections, settings: Settings
+    population: Population,
+    lines: Purchases,
+    corrections: Corrections,
+    settings: Settings,
+    received: Purchases | None = None,
 ) -> Kitchen:
+    """`received` is what arrived of the same orders, if that differs from `lines`."""
     types = population.types
     weeks, rows = np.unique(week_of(lines.arrivals), return_inverse=True)
     days = np.zeros(len(weeks), np.int64)
@@ -67,11 +76,12 @@ def read_kitchen(
     rows, lines = rows[lines.type_ids != UNTYPED], lines[lines.type_ids != UNTYPED]
     type_ids, columns = np.unique(lines.type_ids, return_inverse=True)
     shape = len(weeks), len(type_ids)
-    amounts = grid(rows, columns, lines.packs * lines.sizes, shape)
+    amounts = weekly_amounts(lines, weeks, type_ids)
     promoted = grid(rows, columns, population.sales.promoted(lines, settings), shape) > 0
     held = amounts > 0
 
-    demand = np.maximum(look_up(types.ids, types.demand, type_ids, 0), LEAST_DEMAND)
+    # Never certain, even if every basket of a young shop held the type.
+    demand = np.clip(look_up(types.ids, types.demand, type_ids, 0), LEAST_DEMAND, MOST_DEMAND)
     evidence = settings.prior_weeks + running_sum(np.ones((len(weeks), 1)), settings.memory)[1:]
     frequency = (settings.prior_weeks * demand + running_sum(held, settings.memory)[1:]) / evidence
 
@@ -88,6 +98,7 @@ def read_kitchen(
         days=days,
         periods=usual_periods(days, settings),
         amounts=amounts,
+        received=amounts if received is None else weekly_amounts(received, weeks, type_ids),
         promoted=promoted,
         lots=usual_lots(amounts, promoted, look_up(types.ids, types.lots, type_ids, 1), settings),
         frequency=frequency,
@@ -97,6 +108,13 @@ def read_kitchen(
         priors=np.hstack([alone, in_meals]) / settings.serving,
         corrections=Corrections(corrections.type_ids[known], corrections.days[known]),
     )
+
+
+def weekly_amounts(lines: Purchases, weeks: Ints, type_ids: Ints) -> Floats:
+    """In each type's usual packs. Lines of other types are left out. (weeks, types)."""
+    columns, listed = locate(type_ids, lines.type_ids)
+    rows = np.searchsorted(weeks, week_of(lines.arrivals[listed]))
+    return grid(rows, columns, (lines.packs * lines.sizes)[listed], (len(weeks), len(type_ids)))
 
 
 def usual_lots(amounts: Floats, promoted: Mask, shop_lots: Floats, settings: Settings) -> Floats:

@@ -40,13 +40,15 @@ class Pantry(Stored):
         return np.maximum(0, self.stock + self.incoming - eaten)
 
 
-def read_pantry(belief: Belief, lines: Purchases, today: int) -> Pantry:
+def read_pantry(belief: Belief, lines: Purchases, received: Purchases, today: int) -> Pantry:
     kitchen, settings = belief.kitchen, belief.settings
     count = len(kitchen.type_ids)
     columns, typed = locate(kitchen.type_ids, lines.type_ids)
     packs, amounts = lines.packs[typed], (lines.packs * lines.sizes)[typed]
     pack = np.bincount(columns, amounts, count) / np.bincount(columns, packs, count)
-    incoming = np.bincount(columns, amounts * (lines.arrivals[typed] > today), count) / pack
+    columns, typed = locate(kitchen.type_ids, received.type_ids)
+    on_the_way = received.packs * received.sizes * (received.arrivals > today)
+    incoming = np.bincount(columns, on_the_way[typed], count) / pack
     packs_a_lot = kitchen.lots[-1] / pack
     periods_a_week = WEEK / kitchen.periods[-1]
     stock = belief.stock_on(today)

@@ -19,7 +19,10 @@ SIZE_LIMIT = 6.0  # a pack further than this from its type's usual one is probab
 
 @dataclass(frozen=True)
 class Purchases:
-    """Parallel arrays, one entry an order line, in any order. Ids are the database's."""
+    """Parallel arrays, one entry an order line. Ids are the database's.
+
+    Orders come in any sequence, and the lines of each in the sequence in which they were added.
+    """
 
     household_ids: Ints
     order_ids: Ints
@@ -42,6 +45,11 @@ class Purchases:
     def none(cls) -> "Purchases":
         ids, numbers = np.zeros(0, np.int64), np.zeros(0)
         return cls(ids, ids, ids, ids, ids, ids, numbers, numbers, numbers, np.zeros(0, bool))
+
+    @classmethod
+    def join(cls, parts: Sequence["Purchases"]) -> "Purchases":
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
 
     def __len__(self) -> int:
         return len(self.packs)

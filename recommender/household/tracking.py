@@ -167,7 +167,11 @@ def observe(
         part = model.observe(part, bought[types])
         stock[:, types], eaten[:, types] = part.stock, part.eaten
         servings[:, bundles] = part.servings
-    return Particles(stock + lots - bought, eaten, servings, settings.memory * before.weeks + 1)
+
+    # The order shows appetite, but only what arrived can be eaten or kept.
+    stock += kitchen.received[week] / kitchen.lots[week] - bought
+    eaten = np.maximum(0, eaten + np.minimum(0, stock))
+    return Particles(np.maximum(0, stock), eaten, servings, settings.memory * before.weeks + 1)
 
 
 def sampled(kitchen: Kitchen, week: int, settings: Settings) -> tuple[Ints, Ints]:

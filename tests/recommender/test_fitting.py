@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from config.celery import BULK_QUEUE, DEFAULT_QUEUE, app
 from recommender import fitting, tasks
 from recommender.history import load_purchases
 from recommender.household import tracking
@@ -119,6 +120,12 @@ def test_history_reads_pack_sizes_and_promotions(household):
     assert all(lines.arrivals > lines.days)
 
 
+def test_history_keeps_the_sequence_in_which_lines_were_added(household):
+    rice, beans, oil = map(factories.product, ["Rice", "Beans", "Oil"])
+    factories.order(household, {oil: 1, rice: 1, beans: 1})
+    assert load_purchases(current_catalogue()).product_ids.tolist() == [oil.pk, rice.pk, beans.pk]
+
+
 def test_an_unreadable_fit_is_dropped_and_unreadable_particles_are_replayed(grocery, cook):
     StoredHouseholdFit.objects.update(arrays=b"rubbish", particles=b"rubbish")
     assert read_household_fit(StoredHouseholdFit.objects.get(pk=cook.pk)) is None
@@ -135,6 +142,12 @@ def test_the_sweep_mends_an_unreadable_shop_fit_and_every_household(grocery, mon
     tasks.catch_up()
     assert current_knowledge().population_demand.std() > 0
     assert stale() == set()
+
+
+def test_bulk_work_has_a_queue_of_its_own():
+    sent = tasks.catch_up, tasks.refit_households, tasks.refit_household
+    queues = [app.amqp.router.route({}, task.name)["queue"].name for task in sent]
+    assert queues == [BULK_QUEUE, BULK_QUEUE, DEFAULT_QUEUE]
 
 
 def test_a_page_does_not_load_the_particles(cook):

@@ -35,8 +35,7 @@ def weekly(baskets, household=1, weeks_apart=1):
 
 
 def joined(*histories):
-    columns = zip(*(vars(each).values() for each in histories), strict=True)
-    return Purchases(*map(np.concatenate, columns))
+    return Purchases.join(histories)
 
 
 def changed(lines, where, **values):

@@ -150,6 +150,13 @@ def test_any_household_gets_a_sound_forecast_in_a_young_shop(history, orders, me
     assert household.has_bought(5)  # it has no type
 
 
+@pytest.mark.parametrize("weeks", [1, 3])
+def test_a_shops_only_household_is_expected_to_buy_the_same_again(weeks):
+    orders = weekly([{MILK: 1, RICE: 1}] * weeks, 1)
+    only = fit(fit_shop(orders, MONDAY, SETTINGS), orders)
+    assert np.all((only.probabilities > 0.3) & (only.probabilities < 1))
+
+
 def test_a_household_with_no_order_yet_has_no_fit(shop):
     assert fit(shop, Purchases.none()) is None
     assert fit(shop, weekly(HABIT), days_later=-1000) is None
@@ -167,9 +174,20 @@ def test_orders_after_today_are_not_read(shop):
     assert_same(fit(shop, lines, -8), fit(shop, lines.until(MONDAY - 8), -8))
 
 
-def test_a_seed_fixes_the_fit_whatever_the_order_of_the_lines(shop):
+def test_a_seed_fixes_the_fit_whatever_the_sequence_of_the_orders(shop):
     lines = weekly(HABIT)
-    assert_same(fit(shop, lines), fit(shop, lines[np.arange(len(lines))[::-1]]))
+    assert_same(fit(shop, lines), fit(shop, lines[np.argsort(-lines.order_ids, kind="stable")]))
+
+
+def test_the_blend_learns_that_what_is_added_first_is_bought_again():
+    rng, histories = np.random.default_rng(0), []
+    for household in range(300):
+        first, second, other = (10 * rng.choice(np.arange(1, 200), 3, replace=False)).tolist()
+        histories.append(weekly([{first: 1, second: 1}, {first: 1, other: 1}], household))
+    shop = fit_shop(joined(*histories), MONDAY, SETTINGS)
+    for first, second in [(MILK, RICE), (RICE, MILK)]:
+        household = fit(shop, weekly([{first: 1, second: 1}]))
+        assert chance(household, first) > 2 * chance(household, second)
 
 
 def test_fits_survive_storage(shop):

@@ -3,22 +3,27 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from itertools import chain
+from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 
 from shop.catalogue.models import Brand, Category, PriceChange, Product, ProductType
 from shop.catalogue.snapshot import CATALOGUE
 from shop.catalogue.type_directory import TypeDirectory
-from shop.core.locks import lock
+from shop.core.locks import lock, lock_one
 from shop.core.models import Revision
 
-# What a `Listing` is made of. Other fields are read as of each request.
+# What processes keep in memory: a `Listing`, and the unit that prices are sorted by. Other fields
+# are read as of each request.
 LISTED_FIELDS = frozenset(
     {"sku", "barcode", "name", "brand", "category", "type", "size"}
-    | {"labels", "attributes", "on_sale"}
+    | {"labels", "attributes", "on_sale", "sold_by"}
 )
 BATCH_SIZE = 2000
+
+# Some of a product's fields, by their names in the database.
+Values = dict[str, Any]
 
 
 @transaction.atomic
@@ -30,15 +35,10 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
     new = [product for product in products if product.pk is None]
     known = [product for product in products if product.pk is not None and fields]
     fields = set(fields)
-    if new or (known and fields & LISTED_FIELDS):
-        revision = Revision.objects.advance(CATALOGUE)
+    relisted = known if changes_listing(fields) else []
+    stamp_listings([vars(each) for each in new], [vars(each) for each in relisted])
+    if relisted:
         fields.add("revision")
-        for product in products:
-            product.revision = revision
-    if new:
-        types = TypeDirectory().provisional(product.category_id for product in new)
-        for product in new:
-            product.mined_type_id = types.get(product.category_id)
     stored = Product.objects.filter(pk__in=[product.pk for product in known])
     locked = {product.pk: product for product in lock(stored.only("price", "recalled"))}
     for product in known:
@@ -51,12 +51,45 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
             known, BATCH_SIZE, update_conflicts=True, unique_fields=["id"], update_fields=fields
         )
     if "price" in fields:
-        changes = [
-            PriceChange(product=product, changed_at=now, old_price=old, new_price=product.price)
-            for product in known
-            if (old := locked[product.pk].price) != product.price
-        ]
-        PriceChange.objects.bulk_create(changes, BATCH_SIZE)
+        record_prices([(each.pk, locked[each.pk].price, each.price) for each in known], now)
+
+
+def lock_catalogue() -> None:
+    """Take turns with other changes to the catalogue, without saying that it has changed."""
+    Revision.objects.get_or_create(subject=CATALOGUE)
+    lock_one(Revision.objects.all(), CATALOGUE)
+
+
+def changes_listing(fields: Iterable[str]) -> bool:
+    return any(name.removesuffix("_id") in LISTED_FIELDS for name in fields)
+
+
+def stamp_listings(new: Sequence[Values], relisted: Sequence[Values]) -> None:
+    """Give products that are about to be written the next revision, and new ones a type.
+
+    Call it before locking any product, or after `lock_catalogue`.
+    """
+    if new or relisted:
+        revision = Revision.objects.advance(CATALOGUE)
+        for values in (*new, *relisted):
+            values["revision"] = revision
+    if new:
+        types = TypeDirectory().provisional(values.get("category_id") for values in new)
+        for values in new:
+            values["mined_type_id"] = types.get(values.get("category_id"))
+
+
+def record_prices(prices: Iterable[tuple[int, int, int]], now: datetime) -> None:
+    """Add each (product id, old price, new price) to the history, if the two differ."""
+    if changes := [(pk, old, new) for pk, old, new in prices if old != new]:
+        # One statement, and no instances, for a price list of any length.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {PriceChange._meta.db_table}"
+                " (changed_at, product_id, old_price, new_price)"
+                " SELECT %s, * FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[])",
+                [now, *map(list, zip(*changes, strict=True))],
+            )
 
 
 def set_on_sale(products: Iterable[Product], *, on_sale: bool, now: datetime) -> None:
@@ -96,7 +129,7 @@ def save_type(product_type: ProductType) -> None:
 @transaction.atomic
 def correct_types(products: Sequence[Product], name: str, now: datetime) -> None:
     """Give the products the type of this name, new or not. Without a name, their mined types."""
-    Revision.objects.advance(CATALOGUE)
+    lock_catalogue()
     type_id = TypeDirectory().named([name])[name] if name else None
     for product in products:
         product.type_id = type_id

@@ -50,8 +50,8 @@ Importer = Callable[[Job], None]
 def run_import(importer: Importer, job: Job) -> Report:
     """All or nothing. Raises FileError.
 
-    An importer advances its revision before it compares, so that imports run one after the other.
-    So one that finds nothing to change is rolled back like a dry run, and makes no model stale.
+    An importer locks its revision before it compares, so that imports run one after the other.
+    One that finds nothing to change is rolled back like a dry run, and makes no model stale.
     """
     with open_shop(), transaction.atomic():
         importer(job)

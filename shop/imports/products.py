@@ -1,27 +1,28 @@
 """Adds and updates products by SKU. A blank cell, or a missing column, erases nothing.
 
-This is `save_products` for whole catalogues: it keeps the same revisions and price history, but
-works on plain values, which is several times faster than on model instances.
+It follows the rules of `save_products`, but works on plain values and writes by COPY, which for a
+whole catalogue is several times faster than model instances.
 """
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any
 
-from shop.catalogue.models import MAX_TYPE_NAME, PriceChange, Product
-from shop.catalogue.services import LISTED_FIELDS
-from shop.catalogue.snapshot import CATALOGUE
+from shop.catalogue.models import MAX_TYPE_NAME, Product
+from shop.catalogue.services import (
+    Values,
+    changes_listing,
+    lock_catalogue,
+    record_prices,
+    stamp_listings,
+)
 from shop.catalogue.type_directory import TypeDirectory
-from shop.core.models import Revision
 from shop.imports import bulk, cells
 from shop.imports.directory import Brands, Categories
 from shop.imports.job import Job
 from shop.imports.product_columns import LAYOUT, Columns, emojis, read_columns
 from shop.imports.table import Table
 
-# Some of a product's fields, by their names in the database.
-Values = dict[str, Any]
 # As it is stored, and the fields that differ.
 Edit = tuple[Values, Values]
 
@@ -36,7 +37,7 @@ def import_products(job: Job) -> None:
     columns = read_columns(job, table)
     table.problems.check()
 
-    revision = Revision.objects.advance(CATALOGUE)
+    lock_catalogue()
     categories = Categories()
     ids = {path: categories.ensure(path or ()) for path in dict.fromkeys(paths)}
     columns["category_id"] = [ids[path] for path in paths]
@@ -49,8 +50,10 @@ def import_products(job: Job) -> None:
     new, edits = _compare(job, table, skus, columns, decorated)
     table.problems.check()
     job.report.added, job.report.changed = len(new), len(edits)
-    _add(new, revision)
-    _edit([edit for edit in edits if edit[1]], revision, job.now)
+    added = list(new.values())
+    stamp_listings(added, [changes for _, changes in edits if changes_listing(changes)])
+    _add(added)
+    _edit([edit for edit in edits if edit[1]], job.now)
 
 
 def _compare(
@@ -118,31 +121,19 @@ def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str])
             table.refuse(index, "sku", cause)
 
 
-def _add(new: Mapping[int, Values], revision: int) -> None:
+def _add(new: Sequence[Values]) -> None:
     if new:
         fields = (field for field in Product._meta.concrete_fields if not field.primary_key)
-        blank = {field.attname: field.get_default() for field in fields} | {"revision": revision}
-        types = TypeDirectory().provisional(each.get("category_id") for each in new.values())
-        for each in new.values():
-            each["mined_type_id"] = types.get(each.get("category_id"))
-        bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new.values()))
+        blank = {field.attname: field.get_default() for field in fields}
+        bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new))
 
 
-def _edit(edits: Sequence[Edit], revision: int, now: datetime) -> None:
-    if not edits:
-        return
-    fields = sorted({name for _, changes in edits for name in changes})
-    listed = {name for name in fields if name.removesuffix("_id") in LISTED_FIELDS}
-    for _, changes in edits:
-        if not listed.isdisjoint(changes):
-            changes["revision"] = revision
-    fields.append("revision")
-    bulk.update(Product, fields, (_row(old | new, ["id", *fields]) for old, new in edits))
-    bulk.insert(
-        PriceChange,
-        ["product_id", "changed_at", "old_price", "new_price"],
-        ((old["id"], now, old["price"], new["price"]) for old, new in edits if "price" in new),
-    )
+def _edit(edits: Sequence[Edit], now: datetime) -> None:
+    if edits:
+        fields = sorted({name for _, changes in edits for name in changes})
+        bulk.update(Product, fields, (_row(old | new, ["id", *fields]) for old, new in edits))
+        prices = ((old["id"], old["price"], new["price"]) for old, new in edits if "price" in new)
+        record_prices(prices, now)
 
 
 def _row(values: Values, fields: Iterable[str]) -> list[object]:

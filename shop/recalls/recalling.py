@@ -14,12 +14,10 @@ from django.utils.translation import gettext as _
 from shop.accounts.models import User
 from shop.cart.models import Cart, CartLine
 from shop.catalogue.models import Product
-from shop.catalogue.services import save_products
+from shop.catalogue.services import lock_catalogue, save_products
 from shop.catalogue.signals import product_recalled
-from shop.catalogue.snapshot import CATALOGUE
 from shop.core.current import current_shop
 from shop.core.locks import lock, lock_one
-from shop.core.models import Revision
 from shop.mail.outbox import queue_mail
 from shop.recalls.models import Recall
 from shop.recalls.reach import contacts, orders_holding, orders_received, require_period
@@ -42,7 +40,7 @@ def recall_product(
 @transaction.atomic
 def lift_recall(recall: Recall, now: datetime) -> Recall:
     """The product can be put on sale again, which is left to staff once they have recounted it."""
-    Revision.objects.advance(CATALOGUE)
+    lock_catalogue()
     recall = lock_one(Recall.objects.all(), recall.pk)
     if recall.lifted_at is None:
         recall.lifted_at = now
@@ -56,8 +54,7 @@ def lift_recall(recall: Recall, now: datetime) -> Recall:
 def _stop_selling(
     product: Product, first_day: date, last_day: date, advice: str, by: User, now: datetime
 ) -> Recall:
-    # Recalls take turns under this lock.
-    Revision.objects.advance(CATALOGUE)
+    lock_catalogue()
     new = Recall(product=product, first_day=first_day, last_day=last_day, started_at=now, by=by)
     recall = product.recalls.filter(lifted_at=None).first() or new
     recall.first_day = min(recall.first_day, first_day)

@@ -55,6 +55,22 @@ def test_a_price_list_changes_prices_only_and_keeps_their_history(load):
     assert list(PriceChange.objects.values_list("old_price", "new_price")) == [(129, 149)]
 
 
+def test_prices_and_stock_are_no_reason_to_read_the_catalogue_again(load):
+    load("products", FULL)
+    before = current_shop().revision(CATALOGUE)
+    assert "1 changed" in load("products", "sku,price,stock\n00123,1.49,3\n")
+    assert current_shop().revision(CATALOGUE) == before
+
+
+def test_another_unit_reaches_every_process_by_file_or_by_form(load):
+    load("products", FULL)
+    revisions = [current_shop().revision(CATALOGUE)]
+    load("products", "sku,sold_by\n00123,kg\n")
+    revisions.append(current_shop().revision(CATALOGUE))
+    factories.edit(Product.objects.get(), sold_by="lb")
+    assert revisions[0] < revisions[1] < current_shop().revision(CATALOGUE)
+
+
 def test_blank_cells_erase_nothing_while_other_rows_change(load):
     load("products", FULL + "B,Bread,1\n")
     before = stored()

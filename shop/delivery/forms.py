@@ -3,8 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from shop.delivery.models import Address
+from shop.accounts.models import Household
+from shop.delivery.models import Address, Method
 
+NEW_ADDRESS = "new"
 AUTOCOMPLETE = {
     "recipient": "name",
     "street": "street-address",
@@ -26,3 +28,35 @@ class AddressForm(forms.ModelForm[Address]):
         self.label_suffix = ""
         for name, purpose in AUTOCOMPLETE.items():
             self.fields[name].widget.attrs["autocomplete"] = purpose
+
+
+class DestinationForm(forms.Form):
+    """A slot, with one of the household's addresses or a new one."""
+
+    slot = forms.CharField()
+    address = forms.CharField(required=False)
+
+    def __init__(self, data: Any, household: Household, **kwargs: Any) -> None:
+        super().__init__(data, **kwargs)
+        self.household = household
+        saved = household.addresses.all() if household.pk else []
+        self.addresses = {str(address.pk): address for address in saved}
+        self.initial.setdefault("address", next(iter(self.addresses), NEW_ADDRESS))
+        is_new = self.needs_address() and self.data.get("address") not in self.addresses
+        self.new_address = AddressForm(
+            data if is_new else None,
+            instance=Address(household=household),
+            use_required_attribute=False,
+        )
+
+    def needs_address(self) -> bool:
+        return str(self.data.get("slot", "")).startswith(Method.DELIVERY)
+
+    def clean(self) -> None:
+        if self.new_address.errors:
+            raise forms.ValidationError(_("Please complete the address."))
+
+    def chosen_address(self) -> Address | None:
+        if self.new_address.is_bound:
+            return self.new_address.instance
+        return self.addresses.get(self.cleaned_data["address"])

@@ -9,18 +9,15 @@ from django_stubs_ext import StrOrPromise
 from shop.accounts.models import Household
 from shop.catalogue.display import priced_per
 from shop.catalogue.models import MAX_GRAMS, MAX_PIECES, PRICED_PER, SoldBy
-from shop.delivery.forms import AddressForm
-from shop.delivery.models import Address, Method
+from shop.delivery.forms import DestinationForm
+from shop.delivery.models import Address
 from shop.orders.amending import Amendment
 from shop.orders.checkout import Checkout
 from shop.orders.models import Order
 
-NEW_ADDRESS = "new"
 
-
-class CheckoutForm(forms.Form):
+class CheckoutForm(DestinationForm):
     slot = forms.CharField(error_messages={"required": _("Please choose a slot.")})
-    address = forms.CharField(required=False)
     note = forms.CharField(
         label=_("Anything we should know? (optional)"),
         required=False,
@@ -33,27 +30,11 @@ class CheckoutForm(forms.Form):
     total = forms.IntegerField()
 
     def __init__(self, data: Any, household: Household) -> None:
-        self.addresses = {str(address.pk): address for address in household.addresses.all()}
-        initial = {
-            "address": next(iter(self.addresses), NEW_ADDRESS),
-            "allow_substitutes": household.allow_substitutes,
-        }
-        super().__init__(data, initial=initial, label_suffix="")
-        delivered = data and data.get("slot", "").startswith(Method.DELIVERY)
-        self.new_address = AddressForm(
-            data if delivered and data.get("address") not in self.addresses else None,
-            instance=Address(household=household),
-            use_required_attribute=False,
-        )
-
-    def clean(self) -> None:
-        if self.new_address.errors:
-            raise forms.ValidationError(_("Please complete the address."))
+        initial = {"allow_substitutes": household.allow_substitutes}
+        super().__init__(data, household, initial=initial, label_suffix="")
 
     def checkout(self) -> Checkout:
-        saved = self.addresses.get(self.cleaned_data["address"])
-        address = self.new_address.instance if self.new_address.is_bound else saved
-        return replace(Checkout(**self.cleaned_data), address=address)
+        return replace(Checkout(**self.cleaned_data), address=self.chosen_address())
 
 
 class QuantityField(forms.DecimalField):

@@ -15,10 +15,10 @@ from shop.cart.services import MAX_LINES
 from shop.catalogue.display import priced_per
 from shop.catalogue.models import Product
 from shop.core.current import format_money
-from shop.delivery.forms import AddressForm
+from shop.delivery.forms import NEW_ADDRESS, DestinationForm
 from shop.delivery.models import Method
 from shop.delivery.slots import Opening
-from shop.orders.forms import NEW_ADDRESS, QuantityField
+from shop.orders.forms import QuantityField
 from shop.phone.ordering import Call
 
 SPARE_ROWS = 5
@@ -46,7 +46,8 @@ class LineForm(forms.Form):
         # Only the chosen one, so that a row never loads the catalogue.
         chosen = str(self["product"].value() or "")
         field: Any = self.fields["product"]
-        field.queryset = Product.objects.for_pricing().filter(pk__in=[chosen] * chosen.isdecimal())
+        if chosen.isdecimal():
+            field.queryset = Product.objects.for_pricing().filter(pk=chosen)
         field.label_from_instance, field.required = describe, False
         field.widget.attrs["aria-label"] = _("Product")
 
@@ -80,7 +81,7 @@ def quantities_in(lines: "forms.BaseFormSet[LineForm]") -> dict[Product, int]:
     return +totals
 
 
-class CallForm(forms.Form):
+class CallForm(DestinationForm):
     codes = forms.CharField(
         label=_("Codes"),
         help_text=_("Separated by commas."),
@@ -103,10 +104,7 @@ class CallForm(forms.Form):
     def __init__(
         self, data: QueryDict | None, household: Household, slots: list[Opening], **kwargs: Any
     ) -> None:
-        super().__init__(data, use_required_attribute=False, **kwargs)
-        self.household = household
-        saved = household.addresses.all() if household.pk else []
-        self.addresses = {str(address.pk): address for address in saved}
+        super().__init__(data, household, use_required_attribute=False, **kwargs)
         # Whether the slot is still open is for the order to say: it may be a repeat.
         self.fields["slot"] = forms.CharField(
             label=_("Slot"),
@@ -119,25 +117,21 @@ class CallForm(forms.Form):
             choices=[*self.addresses.items(), (NEW_ADDRESS, _("A new address"))],
             widget=widgets.UnfoldAdminSelectWidget,
         )
-        needed = not household.pk or self.data.get("slot", "").startswith(Method.DELIVERY)
-        is_new = needed and self["address"].data == NEW_ADDRESS
-        self.new_address = AddressForm(data if is_new else None, use_required_attribute=False)
         for field in self.new_address.fields.values():
             # Without the shopper's hints, the browser does not offer the clerk's own address.
             field.widget = widgets.UnfoldAdminTextInputWidget({"autocomplete": "off"})
 
-    def clean(self) -> None:
-        if self.new_address.errors:
-            raise forms.ValidationError(_("Please complete the address."))
+    def needs_address(self) -> bool:
+        """A new household needs one even to collect, for its name and number."""
+        return self.household.pk is None or super().needs_address()
 
     def call(self, quantities: Mapping[Product, int]) -> Call:
         data = self.cleaned_data
-        saved = self.addresses.get(data["address"])
         return Call(
             household=self.household,
             quantities=quantities,
             slot=data["slot"],
-            address=self.new_address.instance if self.new_address.is_bound else saved,
+            address=self.chosen_address(),
             codes=[code for code in data["codes"].split(",") if code.strip()],
             note=data["note"],
             age_confirmed=data["age_confirmed"],

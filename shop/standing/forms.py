@@ -6,19 +6,18 @@ from django.utils.translation import gettext_lazy as _
 
 from shop.accounts.models import Household
 from shop.core.forms import MoneyFormField
-from shop.delivery.forms import AddressForm
-from shop.delivery.models import Address, Method
-from shop.orders.forms import NEW_ADDRESS, QuantityField
+from shop.delivery.forms import DestinationForm
+from shop.delivery.models import Method
+from shop.orders.forms import QuantityField
 from shop.standing.models import Regular, StandingOrder
 from shop.standing.schedule import Terms
 
 
-class TermsForm(forms.Form):
+class TermsForm(DestinationForm):
     slot = forms.CharField(required=False)
     every_weeks = forms.TypedChoiceField(
         choices=StandingOrder.Rhythm.choices, coerce=int, widget=forms.RadioSelect
     )
-    address = forms.CharField(required=False)
     cap = MoneyFormField(
         label=_("Also add what I will probably need, up to this total (optional)"), required=False
     )
@@ -31,28 +30,21 @@ class TermsForm(forms.Form):
     )
 
     def __init__(self, data: Any, household: Household, standing: StandingOrder | None) -> None:
-        self.addresses = {str(address.pk): address for address in household.addresses.all()}
-        initial = {"every_weeks": 1, "address": next(iter(self.addresses), NEW_ADDRESS)}
+        self.standing = standing
+        initial: dict[str, Any] = {"every_weeks": 1}
         if standing:
-            initial |= forms.model_to_dict(standing, self.base_fields)
-            initial["address"] = str(standing.address_id or next(iter(self.addresses), NEW_ADDRESS))
-        super().__init__(data, initial=initial, label_suffix="")
-        method = self.data.get("slot") or (standing.method if standing else "")
-        is_new = method.startswith(Method.DELIVERY) and self["address"].data not in self.addresses
-        self.new_address = AddressForm(
-            data if is_new else None,
-            instance=Address(household=household),
-            use_required_attribute=False,
-        )
+            initial |= forms.model_to_dict(standing, self.base_fields, exclude=["address"])
+            if standing.address_id:
+                initial["address"] = str(standing.address_id)
+        super().__init__(data, household, initial=initial, label_suffix="")
 
-    def clean(self) -> None:
-        if self.new_address.errors:
-            raise forms.ValidationError(_("Please complete the address."))
+    def needs_address(self) -> bool:
+        if self.standing and not self.data.get("slot"):
+            return self.standing.method == Method.DELIVERY
+        return super().needs_address()
 
     def terms(self) -> Terms:
-        saved = self.addresses.get(self.cleaned_data["address"])
-        address = self.new_address.instance if self.new_address.is_bound else saved
-        return replace(Terms(**self.cleaned_data), address=address)
+        return replace(Terms(**self.cleaned_data), address=self.chosen_address())
 
 
 class RegularsForm(forms.Form):

@@ -12,6 +12,7 @@ from shop.accounts.models import Household
 from shop.core.current import current_shop
 from shop.core.errors import Refusal
 from shop.core.locks import lock_one
+from shop.delivery.contacts import Contact, households_to_contact
 from shop.delivery.models import ClosedDay
 from shop.delivery.slots import lock_slots, timetable
 from shop.orders.lifecycle import cancel_order
@@ -21,35 +22,20 @@ from shop.standing.models import PENDING, Occurrence
 
 
 @dataclass(frozen=True)
-class Affected:
-    household: Household
+class Affected(Contact):
     orders: list[Order]
     # Its standing order falls on the day, and has not been announced yet.
     standing: bool
 
-    @property
-    def emails(self) -> list[str]:
-        return [member.email for member in self.household.members.all() if member.is_active]
-
-    @property
-    def phones(self) -> list[str]:
-        numbers = (address.phone for address in self.household.addresses.all())
-        return list(dict.fromkeys(filter(None, numbers)))
-
 
 def affected_by(day: date) -> list[Affected]:
-    """Those that no mail can reach come first, as someone has to ring them."""
     # Occurrences first: one that is announced in between is then seen twice, not missed.
     standing = set(_occurrences(day).values_list("standing__household", flat=True))
     orders = defaultdict(list)
     for order in _orders(day).select_related("slot"):
         orders[order.household_id].append(order)
-    households = Household.objects.filter(pk__in=standing | orders.keys()).order_by("reference")
-    affected = [
-        Affected(household, orders[household.pk], household.pk in standing)
-        for household in households.prefetch_related("members", "addresses")
-    ]
-    return sorted(affected, key=lambda each: bool(each.emails))
+    households = households_to_contact(standing | orders.keys())
+    return [Affected(each, orders[each.pk], each.pk in standing) for each in households]
 
 
 def close_day(day: date, reason: str, now: datetime) -> list[Affected]:

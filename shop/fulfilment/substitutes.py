@@ -9,6 +9,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.substitutes import likeliest_substitutes
 from shop.core.errors import Refusal
 from shop.orders.models import Order, OrderLine, Status
+from shop.orders.received import familiar_products
 
 SUGGESTIONS = 5
 
@@ -23,6 +24,10 @@ class Substitutes:
         lines = OrderLine.objects.filter(order__household=self.order.household_id)
         kept = lines.exclude(order__status=Status.CANCELLED).order_by()
         return dict(kept.values_list("product").annotate(Count("order", distinct=True)))
+
+    @cached_property
+    def familiar(self) -> set[int]:
+        return familiar_products(self.order.household_id)
 
     def suggest(self, original: Product) -> list[Product]:
         def fits(other: Product) -> bool:
@@ -43,7 +48,7 @@ class Substitutes:
             return _("%s has a greater age limit.") % other.title
         if not household.welcomes(other):
             return _("The household avoids %s, or an allergen in it.") % other.title
-        if household.allergens and not other.allergens_complete and other.pk not in self.habits:
+        if household.allergens and not other.allergens_complete and other.pk not in self.familiar:
             return (
                 _("The household has allergies, and the allergens of %s are unknown.") % other.title
             )

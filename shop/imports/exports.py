@@ -14,7 +14,7 @@ from shop.imports.allergens import declaration_cell
 from shop.imports.directory import Categories, attribute_names
 from shop.imports.numbers import number_cell
 from shop.imports.reader import ATTRIBUTE
-from shop.orders.models import OrderLine, Status
+from shop.orders.received import received
 from shop.promotions.models import Promotion
 
 if TYPE_CHECKING:
@@ -55,14 +55,15 @@ def export_products() -> Rows:
 
 
 def export_orders() -> Rows:
-    """Past orders and those placed here, unless they were cancelled."""
-    lines = OrderLine.objects.exclude(order__status=Status.CANCELLED)
-    rows = lines.order_by("order__day", "order_id", "pk").values_list(
+    """Only what households received, since that is what an imported order is taken for."""
+    columns = [
         *("order__household__reference", "order__number", "order__day"),
-        *("product__sku", "quantity", "price"),
-    )
+        *("product__sku", "quantity", "price", "order_id", "id"),
+    ]
+    listed, supplied = (rows.values_list(*columns) for rows in received())
+    rows = listed.union(supplied, all=True).order_by("order__day", "order_id", "id")
     yield orders.LAYOUT.columns
-    for *row, price in rows.iterator(CHUNK_SIZE):
+    for *row, price, _order_id, _id in rows.iterator(CHUNK_SIZE):
         yield [*row, _major(price)]
 
 

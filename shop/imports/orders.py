@@ -16,6 +16,8 @@ from shop.imports.job import Job
 from shop.imports.reader import Layout
 from shop.imports.table import Table
 from shop.orders.models import Order, OrderLine, Status
+from shop.orders.numbers import skip_numbers
+from shop.orders.received import received
 from shop.pricing.arithmetic import divide
 
 LAYOUT = Layout(required=["household", "order", "date", "sku", "quantity"], optional=["price"])
@@ -57,6 +59,9 @@ def import_orders(job: Job) -> None:
         record_evidence({households[household] for household, _ in orders})
         Order.objects.filter(pk__in=replaced).delete()
         _write(orders, households, products.values())
+        # No rollback undoes it.
+        if not job.dry_run:
+            skip_numbers(number for _, number in orders)
 
 
 def _read(job: Job, table: Table, products: Mapping[str, Product]) -> dict[Key, PastOrder]:
@@ -124,11 +129,10 @@ def _drop_unchanged(
         if (household, number) in orders
     }
     lines: defaultdict[int, list[Purchase]] = defaultdict(list)
-    stored_lines = OrderLine.objects.filter(order__in=known).order_by("pk")
-    for pk, product, quantity, price in stored_lines.values_list(
-        "order", *PURCHASE_FIELDS
-    ).iterator(20_000):
-        lines[pk].append((product, quantity, price))
+    for rows in received(order__in=known):
+        purchases = rows.order_by("pk").values_list("order", *PURCHASE_FIELDS)
+        for pk, product, quantity, price in purchases.iterator(20_000):
+            lines[pk].append((product, quantity, price))
 
     replaced = []
     for pk, (key, day, status) in known.items():

@@ -13,7 +13,7 @@ from shop.accounts.models import Household
 from shop.cart.services import MAX_LINES
 from shop.catalogue.models import Product
 from shop.catalogue.stock import shortage
-from shop.orders.models import OrderLine, Status
+from shop.orders.received import familiar_products
 from shop.pricing.terms import Line
 from shop.promotions.till import Till
 from shop.standing.models import StandingOrder
@@ -87,10 +87,5 @@ def _safe(household: Household, products: list[Product]) -> list[Product]:
     welcome = [product for product in products if household.welcomes(product)]
     if not household.allergens:
         return welcome
-    received = OrderLine.objects.filter(
-        order__household=household,
-        order__status__in=[Status.COMPLETED, Status.IMPORTED],
-        product__in=welcome,
-    )
-    known = set(received.values_list("product", flat=True))
+    known = familiar_products(household.pk)
     return [product for product in welcome if product.allergens_complete or product.pk in known]

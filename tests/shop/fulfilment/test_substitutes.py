@@ -1,13 +1,15 @@
 from datetime import date
 
 import pytest
+from django.utils import timezone
 
 from shop.accounts.models import Household
 from shop.catalogue.models import ProductType
 from shop.core.errors import Refusal
+from shop.fulfilment.door import fail_order
 from shop.fulfilment.substitutes import Substitutes, find_product
 from tests import factories
-from tests.shop.fulfilment.work import due_order, fresh, pick, shelf
+from tests.shop.fulfilment.work import deliver, due_order, fresh, pick, shelf
 from tests.shop.orders.bodies import checkout_body, checkout_form
 
 pytestmark = pytest.mark.django_db
@@ -62,6 +64,14 @@ def test_unknown_allergens_pass_if_the_household_buys_the_product_and_still_want
     assert Substitutes(order).suggest(milk) == [other]
     Household.objects.update(unwanted=[other.pk])
     assert Substitutes(fresh(order)).suggest(milk) == []
+
+
+def test_unknown_allergens_do_not_pass_for_a_product_that_never_arrived(household, milk):
+    other = dairy("Fresh milk")
+    fail_order(due_order(household, {other: 1}), "Nobody in", timezone.now())
+    deliver(pick(pick(due_order(household, {milk: 1, other: 1}), other, 0), milk, 1))
+    Household.objects.update(allergens=["soy"])
+    assert Substitutes(due_order(household, {milk: 1})).suggest(milk) == []
 
 
 @pytest.mark.parametrize(("price", "charged"), [(300, 240), (50, 160)])

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from shop.catalogue.models import Category, Product
 from shop.core.formulas import escape, unescape
 from shop.core.models import Revision
-from shop.orders.models import Order, Status
+from shop.orders.models import OPEN, Order, Status
 from tests import factories
+from tests.shop.fulfilment.work import deliver, due_order, pick
 
 THINGS = ("products", "orders", "promotions")
 PRODUCT_FIELDS = [
@@ -42,7 +43,7 @@ def fill_shop():
     factories.product("'=free", 0, allergens_complete=True, min_age=18, barcode="0042")
     factories.product("Gone", on_sale=False, stock=0, tax_rate=0)
     Category.objects.filter(name="Dairy").update(emoji="🧀")
-    factories.order(household, {milk: 2, ham: 500})
+    deliver(factories.order(household, {milk: 2, ham: 500}))
     factories.past_order(household, date(2024, 3, 4), {milk: 1})
     factories.promotion("n_for_price", [milk, ham], buy=2, amount=500, paused=True, name="+1")
     factories.promotion(
@@ -100,7 +101,18 @@ def test_markup_in_a_name_stays_text(load, export, client):
     assert "A,<b>x</b>,1.00" in export("products")
 
 
-def test_cancelled_orders_are_left_out(export):
+@pytest.mark.parametrize("status", [*OPEN, Status.FAILED, Status.CANCELLED])
+def test_orders_that_were_not_handed_over_are_left_out(export, status):
     fill_shop()
-    Order.objects.update(status=Status.CANCELLED)
+    Order.objects.update(status=status)
     assert export("orders") == "household,order,date,sku,quantity,price\n"
+
+
+def test_an_order_is_exported_as_it_was_supplied(load, export, household):
+    ham = factories.product("Ham", 800, sku="HAM", sold_by="weight")
+    brie, feta = factories.product("Brie", 300), factories.product("Feta", 250, sku="FETA")
+    order = pick(due_order(household, {ham: 500, brie: 2}), ham, 540)
+    deliver(pick(order, brie, 0, instead=feta, of=1))
+    rows = list(csv.reader(io.StringIO(export("orders"))))
+    assert [row[3:] for row in rows[1:]] == [["HAM", "540", "8.00"], ["FETA", "1", "2.50"]]
+    assert "0 added, 0 changed, 1 unchanged" in load("orders", export("orders"))

@@ -108,3 +108,10 @@ def test_a_file_cannot_change_an_order_placed_here(refusal, household, milk):
 def test_an_order_that_a_spreadsheet_reformatted_is_not_added_again(load, refusal, key):
     load("orders", HEADER + "007,01001,2024-03-04,A,1,")
     assert "order 01001 of household 007" in refusal("orders", HEADER + f"{key},2024-03-04,A,1,")
+
+
+def test_a_new_order_never_gets_the_number_of_an_imported_one(load, household, milk):
+    last = int(factories.order(household, {milk: 1}).number.removeprefix("L"))
+    load("orders", HEADER + f"h1,L{last + 9},2024-03-04,A,1,", "--dry-run")
+    load("orders", HEADER + f"{household.reference},L{last + 1},2024-03-04,A,1,")
+    assert factories.order(household, {milk: 1}).number == f"L{last + 2}"

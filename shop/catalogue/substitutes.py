@@ -21,14 +21,14 @@ def suggest_substitutes(
     products: Collection[Product],
     avoided: Collection[str],
     *,
-    exclude: Collection[Product] = (),
+    excluded_ids: Collection[int] = (),
     must_be_cheaper: Collection[Product] = (),
 ) -> dict[Product, Product]:
     """For each product, the most alike of its type that can be bought.
 
     None is suggested that would need an allergen warning, or a greater age.
     """
-    shortlists = _shortlists(products, {product.pk for product in (*products, *exclude)})
+    shortlists = _shortlists(products, {*excluded_ids, *(product.pk for product in products)})
     candidates = Product.objects.for_pricing().in_bulk(list(chain(*shortlists.values())))
     found = {}
     for product, shortlist in shortlists.items():

@@ -47,8 +47,9 @@ def changes_since(order: Order, till: Till) -> list[Change]:
             }
             messages[product] = _("%(product)s now comes to %(now)s, up from %(then)s.") % words
             dearer.add(product)
+    excluded = [*order.household.unwanted, *(product.pk for product in wanted)]
     replacements = suggest_substitutes(
-        messages, order.household.allergens, exclude=wanted, must_be_cheaper=dearer
+        messages, order.household.allergens, excluded_ids=excluded, must_be_cheaper=dearer
     )
     return [Change(product, text, replacements.get(product)) for product, text in messages.items()]
 

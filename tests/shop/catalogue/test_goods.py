@@ -109,7 +109,7 @@ def test_a_substitute_is_the_closest_of_its_type_that_the_household_can_have():
         product("Oat drink", **safe | flaw)
     far, near = product("Rice milk", **safe), product("Oat drink light", **safe)
     assert suggest_substitutes([wanted], ["soy"]) == {wanted: near}
-    assert suggest_substitutes([wanted], ["soy"], exclude=[near]) == {wanted: far}
+    assert suggest_substitutes([wanted], ["soy"], excluded_ids=[near.pk]) == {wanted: far}
 
 
 def test_a_cheaper_substitute_is_cheaper_by_the_unit_too():

@@ -146,6 +146,15 @@ def test_ordering_again_names_what_is_sold_out_or_dearer_with_a_replacement(
     assert Cart.objects.get().quantities() == {bread.pk: 2}
 
 
+def test_ordering_again_offers_nothing_that_the_household_asked_not_to_see(api, household):
+    milk, other = (factories.product(f"Milk {x}", aisle="Milk", stock=1) for x in "AB")
+    order = factories.order(household, {milk: 1})
+    household.unwanted = [other.pk]
+    household.save(update_fields=["unwanted"])
+    [change] = api.post(f"/api/v1/orders/{order.pk}/reorder/").json()
+    assert change["replacement"] is None
+
+
 def test_an_imported_order_without_prices_can_be_seen_and_ordered_again(shopper, household, milk):
     past = factories.past_order(household, date(2026, 1, 1), {milk: 2})
     assert "Milk" in shopper.get(past.get_absolute_url()).text

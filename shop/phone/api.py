@@ -27,11 +27,13 @@ class CallSerializer(QuoteInputSerializer, SlotChoiceSerializer):
     age_confirmed = serializers.BooleanField(default=False)
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        household = Household.objects.filter(reference=data["household"]).first()
-        if not (data.pop("new_household") or household):
+        reference = data["household"]
+        if data.pop("new_household"):
+            data["household"], last_used = Household(reference=reference), None
+        elif household := Household.objects.filter(reference=reference).first():
+            data["household"], last_used = household, household.addresses.first()
+        else:
             raise serializers.ValidationError({"household": _("There is no such household.")})
-        last_used = household.addresses.first() if household else None
-        data["household"] = household or Household(reference=data["household"])
         data["address"] = Address(**data["address"]) if "address" in data else last_used
         data["quantities"] = data.pop("lines")
         return data

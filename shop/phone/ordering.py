@@ -73,6 +73,8 @@ def take_order(call: Call, now: datetime, *, key: UUID, total: int) -> Order:
         if taken.household_id != household.pk:
             raise Refusal("key_used", _("That key belongs to another household's order."))
         return taken
+    if call.household.pk is None and not is_new:
+        raise Refusal("household_exists", _("There is a household %s already.") % household)
     address = call.address
     if address and address.pk is None:
         address.household = household

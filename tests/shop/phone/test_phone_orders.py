@@ -102,6 +102,15 @@ def test_the_api_previews_and_orders(clerk, body):
     assert api.post(API, body | {"household": "another"}).json()["code"] == "key_used"
 
 
+def test_a_new_callers_order_never_goes_to_the_household_that_has_its_reference(
+    clerk, household, body
+):
+    answer = factories.api_client(clerk).post(API, body | {"household": household.reference})
+    assert answer.json()["code"] == "household_exists"
+    assert not household.orders.exists()
+    assert not household.addresses.exists()
+
+
 @pytest.mark.parametrize(
     ("shop", "sent", "code"),
     [

@@ -14,7 +14,7 @@ from shop.catalogue.models import Product
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
 from shop.delivery.models import Method
-from shop.orders.models import Status
+from shop.orders.models import OPEN, Status
 from shop.standing import schedule
 from shop.standing.filling import obstacle
 from shop.standing.forms import RegularsForm, TermsForm
@@ -130,7 +130,7 @@ def end(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Your standing order has ended."))
         return redirect("orders")
     days = schedule.upcoming(standing, now)
-    orders = [each.order for each in days if each.order and not each.is_called_off]
+    orders = [each.order for each in days if each.order and each.order.status in OPEN]
     return render(request, "standing/end.html", {"orders": orders})
 
 

@@ -1,10 +1,19 @@
 import pytest
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from shop.standing.models import StandingOrder
 from shop.standing.regulars import quantities_of
 from tests import factories
-from tests.shop.standing.weeks import ANNOUNCED, START, THURSDAY, booked_days, key, stages, sweep
+from tests.shop.standing.weeks import (
+    ANNOUNCED,
+    START,
+    THURSDAY,
+    booked_days,
+    key,
+    stages,
+    start,
+    sweep,
+)
 
 PAGE = "/standing-order/"
 API = "/api/v1/standing-order/"
@@ -81,3 +90,11 @@ def test_staff_see_it_and_skip_or_pause_it(admin_client, standing):
     for action in ("skip", "pause"):
         admin_client.post(url, {"action": action, "_selected_action": standing.pk})
     assert stages() == ["skipped"]
+
+
+def test_ending_it_names_only_the_orders_that_are_still_open(shopper, household, milk):
+    start(household, {milk: 1})
+    sweep(ANNOUNCED)
+    assertContains(shopper.get(f"{PAGE}end/"), "this order stands")
+    household.orders.update(status="failed")
+    assertNotContains(shopper.get(f"{PAGE}end/"), "this order stands")

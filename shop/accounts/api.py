@@ -28,9 +28,7 @@ class TokensView(views.APIView):
     authentication_classes = []
     permission_classes = [AllowAny]
 
-    @extend_schema(
-        request=SignInSerializer, responses={201: TokenSerializer, (400): ErrorSerializer}
-    )
+    @extend_schema(request=SignInSerializer, responses={201: TokenSerializer, 400: ErrorSerializer})
     def post(self, request: Request) -> Response:
         """Sign in. Failed attempts are limited as on the sign-in page."""
         credentials = validated(SignInSerializer, request.data)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from shop.accounts.evidence import record_evidence
 from shop.cart.models import Cart
-from shop.cart.services import MAX_LINES, empty_cart
+from shop.cart.services import empty_cart
 from shop.catalogue.models import Product
 from shop.catalogue.stock import require_available, reserve
 from shop.core.errors import Refusal
@@ -113,8 +113,7 @@ def _wanted(order: Order, amendment: Amendment, cart: Cart | None) -> dict[int, 
         wanted.update(cart.quantities())
     if not +wanted:
         raise Refusal("order_empty", _("That would leave nothing. Cancel the order instead."))
-    if len(+wanted) > MAX_LINES:
-        raise Refusal("order_full", _("An order holds %d different products at most.") % MAX_LINES)
+    recording.require_room(len(+wanted))
     return dict(wanted)
 
 

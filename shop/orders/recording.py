@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from shop.cart.services import MAX_LINES
 from shop.catalogue.models import Product
 from shop.core.current import current_shop, format_money
 from shop.core.errors import Refusal
@@ -31,6 +32,11 @@ class Wording:
 
 def lock_products(ids: Iterable[int]) -> dict[int, Product]:
     return {each.pk: each for each in lock(Product.objects.for_pricing().filter(pk__in=ids))}
+
+
+def require_room(product_count: int) -> None:
+    if product_count > MAX_LINES:
+        raise Refusal("order_full", _("An order holds %d different products at most.") % MAX_LINES)
 
 
 def require_minimum(quote: Quote, minimum: int) -> None:

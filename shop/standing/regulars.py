@@ -8,11 +8,11 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from shop.cart.services import MAX_LINES
 from shop.catalogue.models import Product
 from shop.catalogue.signals import product_recalled
 from shop.catalogue.stock import shortage
 from shop.core.errors import Refusal
+from shop.orders.recording import require_room
 from shop.standing.models import Regular, StandingOrder
 from shop.standing.notices import tell
 from shop.standing.places import lock_standing
@@ -29,8 +29,7 @@ def set_regulars(standing: StandingOrder, quantities: Mapping[int, int]) -> None
     wanted = +Counter({**quantities_of(standing), **quantities})
     if not wanted and standing.cap is None:
         raise Refusal("no_regulars", _("A standing order needs regulars, or our suggestions."))
-    if len(wanted) > MAX_LINES:
-        raise Refusal("order_full", _("An order holds %d different products at most.") % MAX_LINES)
+    require_room(len(wanted))
     for product in Product.objects.filter(pk__in=quantities):
         if wanted[product.pk] > product.max_quantity:
             raise Refusal("unavailable", shortage(product, wanted[product.pk]))

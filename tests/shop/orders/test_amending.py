@@ -169,7 +169,7 @@ def test_adding_restricted_goods_asks_for_the_age_once(order, milk):
 
 
 def test_an_order_can_be_neither_emptied_nor_overfilled(order, milk, bread, monkeypatch):
-    monkeypatch.setattr("shop.orders.amending.MAX_LINES", 1)
+    monkeypatch.setattr("shop.orders.recording.MAX_LINES", 1)
     assert refused(order, {milk: 0}) == "order_empty"
     assert refused(order, {bread: 1}) == "order_full"
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest
+from django.utils.functional import cached_property
 
 from navigation.refining import Refinement
 from navigation.tree import (

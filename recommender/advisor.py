@@ -1,9 +1,9 @@
 """What the models know of the shopper of one request."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from recommender.arrays import Floats, Ints
 from recommender.household import HouseholdFit, Occasion

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
+from django.utils.functional import cached_property
 
 from recommender.advisor import Advisor
 from recommender.arrays import Floats, Ints

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import F
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from shop.cart.models import Cart

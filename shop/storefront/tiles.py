@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from shop.cart.visit import Visit
@@ -44,7 +44,7 @@ class Tile:
     def priced(self) -> PricedLine:
         return quote([self.line]).lines[0]
 
-    @property
+    @cached_property
     def price(self) -> int:
         return self.priced.spend if self.line.offers else self.product.price
 

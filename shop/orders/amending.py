@@ -5,7 +5,7 @@ again, so taking one unit out of a 3 for 2 also gives up its discount.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -23,7 +23,7 @@ from shop.delivery.models import Address
 from shop.delivery.slots import Opening, book_slot, find_opening, require_place
 from shop.orders import recording
 from shop.orders.lifecycle import lock_order, require_changeable
-from shop.orders.models import Order
+from shop.orders.models import Order, line_from_json
 from shop.orders.notices import notify
 from shop.orders.recording import Wording
 from shop.pricing.quote import Delivery, PricedLine, Quote, quote
@@ -138,22 +138,34 @@ def _draft(
         line = stored.as_confirmed()
         if kept := min(line.quantity, left[line.product_id]):
             left[line.product_id] -= kept
-            offers = tuple(offer for offer in line.offers if till.can_keep(offer))
             wording = Wording(stored.name, stored.size, stored.sold_by)
-            parts.append((replace(line, quantity=kept, offers=offers), wording))
+            parts.append((_still_offered(replace(line, quantity=kept), till), wording))
     for pk, added in left.items():
         if added:
             _add(parts, till.line(products[pk], added, order.codes), Wording.of(products[pk]))
 
-    priced = quote(
-        [line for line, _wording in parts],
-        tax_included=order.tax_included,
-        delivery=Delivery(opening.fee if opening else order.slot_fee, order.delivery_tax_rate),
-    )
+    fee = opening.fee if opening else order.slot_fee
+    priced = _price(order, [line for line, _wording in parts], fee, till)
     # A minimum that was raised since must not stand in the way of a small change.
     recording.require_minimum(priced, min(till.shop.minimum_order, order.subtotal))
     min_age = max(products[pk].min_age or 0 for pk, quantity in wanted.items() if quantity)
     return Draft(priced, [wording for _line, wording in parts], min_age, *where)
+
+
+def _still_offered(line: Line, till: Till) -> Line:
+    return replace(line, offers=tuple(filter(till.can_keep, line.offers)))
+
+
+def _price(order: Order, lines: Sequence[Line], fee: int, till: Till) -> Quote:
+    """A recall costs nobody an offer: what it struck off still counts, wherever that helps."""
+    delivery = Delivery(fee, order.delivery_tax_rate)
+    alone = quote(lines, tax_included=order.tax_included, delivery=delivery)
+    if not order.withdrawn:
+        return alone
+    struck = [_still_offered(line_from_json(terms), till) for terms in order.withdrawn]
+    whole = quote([*lines, *struck], tax_included=order.tax_included, delivery=delivery)
+    helped = replace(whole, lines=whole.lines[: len(lines)])
+    return helped if helped.total < alone.total else alone
 
 
 def _add(parts: list[tuple[Line, Wording]], added: Line, wording: Wording) -> None:

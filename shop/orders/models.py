@@ -62,6 +62,8 @@ class Order(SubstituteChoices):
     currency = models.CharField(max_length=3)
     tax_included = models.BooleanField(db_default=True)
     codes = ArrayField(models.CharField(max_length=40), db_default=[], blank=True)
+    # Lines that a recall struck off, which still count towards the offers of the rest.
+    withdrawn = models.JSONField(db_default=[], editable=False)
     slot_fee = MoneyField(db_default=0, help_text=_("Before any free delivery."))
     delivery_tax_rate = percent_field(db_default=Decimal(0))
     subtotal = MoneyField()
@@ -189,6 +191,16 @@ def offer_to_json(offer: Offer) -> dict[str, Any]:
 
 def offer_from_json(terms: dict[str, Any]) -> Offer:
     return replace(Offer(**terms), kind=Kind(terms["kind"]), percent=Decimal(terms["percent"]))
+
+
+def line_to_json(line: Line) -> dict[str, Any]:
+    offers = list(map(offer_to_json, line.offers))
+    return asdict(line) | {"tax_rate": str(line.tax_rate), "offers": offers}
+
+
+def line_from_json(terms: dict[str, Any]) -> Line:
+    offers = tuple(map(offer_from_json, terms["offers"]))
+    return replace(Line(**terms), tax_rate=Decimal(terms["tax_rate"]), offers=offers)
 
 
 class Discount(models.Model):

@@ -10,7 +10,7 @@ from shop.accounts.evidence import record_evidence
 from shop.catalogue.stock import reserve
 from shop.fulfilment.picking import Pick, apply_picks
 from shop.orders.lifecycle import cancel_order, lock_order, revise
-from shop.orders.models import OPEN, Order
+from shop.orders.models import OPEN, Order, line_to_json
 from shop.orders.notices import mail_about
 from shop.orders.recording import lock_products
 from shop.orders.supplies import Item, items_of
@@ -69,5 +69,6 @@ def _strike(order: Order, item: Item, *, min_age: int) -> None:
         saving=max(0, order.saving - less["discount"]),
         charged=None if order.charged is None else order.charged - less["total"],
         min_age=min(order.min_age, min_age),
+        withdrawn=[*order.withdrawn, *(line_to_json(line.as_confirmed()) for line in item.lines)],
     )
     record_evidence([order.household_id])

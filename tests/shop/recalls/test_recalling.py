@@ -13,6 +13,7 @@ from shop.catalogue.signals import product_recalled
 from shop.core.errors import Refusal
 from shop.delivery.models import Slot
 from shop.mail.models import Mail
+from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.recalls.models import Recall
 from shop.recalls.reach import reach_of
 from shop.recalls.recalling import lift_recall, recall_product
@@ -73,6 +74,33 @@ def test_it_leaves_carts_and_open_orders_whose_rest_keeps_its_offer(user, househ
     assert (shelf(brie), CartLine.objects.get().product) == ((20, 0), feta)
     assert warned() == [user.email]
     assert deliver(order).charged == 400
+
+
+def amend(order, quantities):
+    order, now = fresh(order), timezone.now()
+    amendment = Amendment({product.pk: quantity for product, quantity in quantities.items()})
+    total = preview_amendment(order, amendment, now).quote.total
+    return amend_order(order, amendment, now, version=order.version, total=total)
+
+
+def test_changing_the_order_afterwards_costs_neither_offer_nor_free_delivery(household, brie, feta):
+    factories.shop(delivery_fee=500)
+    factories.promotion("n_for_m", [brie, feta], buy=3, pay=2)
+    factories.promotion("free_delivery", min_spend=600)
+    order = factories.order(household, {brie: 1, feta: 2})
+    recall(brie)
+    bread = factories.product("Bread", 50)
+    assert [amend(order, {bread: count}).total for count in (1, 2)] == [450, 500]
+    assert (shelf(brie), fresh(order).quantities()) == ((20, 0), {feta.pk: 2, bread.pk: 2})
+    # What the shopper takes out is given up as ever.
+    assert amend(order, {feta: 1, bread: 0}).total == 300
+
+
+def test_a_struck_line_never_takes_a_discount_from_its_replacement(household, brie, feta):
+    factories.promotion("n_for_m", [brie, feta], buy=3, pay=2)
+    order = factories.order(household, {brie: 1, feta: 2})
+    recall(brie)
+    assert amend(order, {feta: 3}).total == 600
 
 
 def test_an_order_of_nothing_else_is_cancelled(household, brie):

@@ -15,7 +15,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from benchmarks.datasets import INSTACART_CUTOFF, JOURNEY_CUTOFFS, Dataset
-from evaluation.offers import STRANGER, Contest, compare, evaluate, key_comparisons
+from evaluation.offers import STRANGER, Contest, compare, draws_for, evaluate, key_comparisons
 from evaluation.report import Report
 from evaluation.trial import Trial
 from recommender.arrays import Ints
@@ -50,21 +50,21 @@ def unseen_strangers(trial: Trial) -> Report:
     for fold in range(FOLDS):
         others = trial.purchases[trial.purchases.household_ids % FOLDS != fold]
         cases = [(case, None) for case in trial.cases if case.household_id % FOLDS == fold]
-        reports.append(Contest(replace(trial, purchases=others)).score(cases, draws=3))
+        reports.append(Contest(replace(trial, purchases=others)).score(cases, draws_for(trial)))
     return pooled(reports)
 
 
 def contrasts(contest: Contest, fits: Sequence[HouseholdFit | None]) -> str:
     """Two carts of five products, each drawn from the 30 best sellers of one of 12 top aisles."""
     rng, aisles = np.random.default_rng(0), contest.assortment.aisles
-    top = largest(np.bincount(aisles, contest.sales), 12)
+    top = largest(np.bincount(aisles, contest.sales).astype(np.float64), 12)
     shelves = [largest((contest.sales + 1.0) * (aisles == aisle), 30) for aisle in top]
     changed = []
     for fit in fits:
         carts = [rng.permutation(shelves[each])[:5] for each in rng.permutation(len(top))[:2]]
         promoted = np.setdiff1d(contest.promote(rng), np.concatenate(carts))
         fives = [contest.five(promoted, contest.shopper(fit, cart), DEFAULTS) for cart in carts]
-        changed.append(len(np.setdiff1d(*fives)))
+        changed.append(len(np.setdiff1d(fives[0], fives[1])))
     share = np.mean(np.array(changed) >= 2)
     return f"Contrasting carts change {np.mean(changed):.1f} of five; two or more for {share:.1%}"
 
@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that benchmarks.datasets wrote")
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
-    reports, last_trials = {}, {}
+    reports = {}
     for name, cutoffs in {"instacart": [INSTACART_CUTOFF], "journey": JOURNEY_CUTOFFS}.items():
         dataset = Dataset.read(options.data / name)
         listings = dataset.listings()
@@ -146,13 +146,12 @@ def main() -> None:
         for cutoff in cutoffs:
             weeks.append(evaluate(trial := Trial(listings, purchases, cutoff)))
             print(name, cutoff, *weeks[-1].notes[:4], sep="\n  ", flush=True)
-        reports[name], last_trials[name] = pooled(weeks), trial
+        reports[name] = pooled(weeks)
         print(reports[name].text(), *key_comparisons(reports[name]), sep="\n", flush=True)
-    if options.plot:
-        plot(reports, options.plot)
-    for name, trial in last_trials.items():
+        if options.plot:
+            plot(reports, options.plot)
         unseen = compare(unseen_strangers(trial), STRANGER, "bestsellers", "hit_at_5")
-        print(f"{name}, for households that the shop has never seen\n{unseen}")
+        print(f"At the last cutoff, with the household left out of the fit\n{unseen}", flush=True)
         contest, fits = Contest(trial), [fit for _, fit in islice(trial.fits(), HOUSEHOLDS)]
         print(contrasts(contest, fits), flush=True)
         if name == "instacart":

@@ -39,7 +39,7 @@ class Contest:
         self.assortment = Assortment.of(
             trial.listings,
             order_probabilities(trial.catalogue, None),
-            CoPurchases.fit(past.order_ids, types, past.product_ids, settings),
+            CoPurchases.fit(past.household_ids, past.order_ids, types, past.product_ids, settings),
         )
         self.categories = np.array([each.category_id or 0 for each in trial.listings])
         self._sold = np.flatnonzero(self.sales)
@@ -104,20 +104,26 @@ class Contest:
         return measures
 
 
-def evaluate(trial: Trial) -> Report:
+def draws_for(trial: Trial) -> int:
     households = sum(len(case.hidden_rows) >= MIN_ORDER for case in trial.cases)
     if not households:
         raise TooLittleHistoryError(
             f"No household's first order from {trial.cutoff} on has {MIN_ORDER} products or more, "
             "so there is nothing to score. Choose another --cutoff."
         )
-    draws = min(MAX_DRAWS, ceil(TOTAL_DRAWS / households))
+    return min(MAX_DRAWS, ceil(TOTAL_DRAWS / households))
+
+
+def evaluate(trial: Trial) -> Report:
+    draws = draws_for(trial)
     report = Contest(trial).score(trial.fits(), draws)
+    orders = np.size(report.scores[SERVED]["hit_at_5"])
     notes = [
         *key_comparisons(report),
-        f"{households:,} orders of {MIN_ORDER} products or more, with {draws} draws each.",
+        f"{orders:,} orders of {MIN_ORDER} products or more, with {draws} draws each.",
         "new_hits is how many of the five were both new to the household and bought.",
         f"{STRANGER} knows only the cart, as do paper, category_match and bestsellers.",
+        "Their shop-wide counts include the household's earlier orders, which flatters them.",
     ]
     return replace(report, notes=notes)
 

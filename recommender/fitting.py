@@ -55,7 +55,9 @@ def refit_shop(today: date) -> None:
     purchases = load_purchases(current_catalogue()).until(today.toordinal())
     shop = fit_shop(purchases, today.toordinal(), SETTINGS)
     types = as_pool_types(purchases.type_ids)
-    co_purchases = CoPurchases.fit(purchases.order_ids, types, purchases.product_ids)
+    co_purchases = CoPurchases.fit(
+        purchases.household_ids, purchases.order_ids, types, purchases.product_ids
+    )
     with transaction.atomic():
         version = Revision.objects.advance(SHOP_FIT)
         if StoredShopFit.objects.filter(evidence__gt=evidence, fitted_on=today).exists():

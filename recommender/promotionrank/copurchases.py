@@ -13,7 +13,7 @@ from scipy import sparse
 
 from recommender.arrays import Ints, Mask
 from recommender.household.tables import Stored
-from recommender.promotionrank.partners import Partners
+from recommender.promotionrank.partners import Counts, Partners
 from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
 
 NO_TYPE = -1
@@ -31,25 +31,36 @@ class CoPurchases(Stored):
 
     @classmethod
     def fit(
-        cls, orders: Ints, types: Ints, products: Ints, settings: PromotionRankSettings = DEFAULTS
+        cls,
+        households: Ints,
+        orders: Ints,
+        types: Ints,
+        products: Ints,
+        settings: PromotionRankSettings = DEFAULTS,
     ) -> "CoPurchases":
-        """From each order line's order, type and product id, (lines,). Repeats count once."""
+        """From each order line's household, order, type and product id, (lines,).
+
+        Repeats within an order count once.
+        """
         typed = types != NO_TYPE
         baskets = _baskets(orders[typed], types[typed])
+        owners = _owners(households[typed], orders[typed])
         together = (baskets.T @ baskets).tocsr()
         return cls(
             orders=baskets.shape[0],
             counts=together.data,
             columns=together.indices,
             starts=together.indptr,
-            of_types=Partners.fit(baskets, settings),
-            of_products=Partners.fit(_baskets(orders, products), settings),
+            of_types=Partners.fit(baskets, owners, settings),
+            of_products=Partners.fit(
+                _baskets(orders, products), _owners(households, orders), settings
+            ),
         )
 
     @classmethod
     def none(cls) -> "CoPurchases":
         nothing = np.zeros(0, np.int64)
-        return cls.fit(nothing, nothing, nothing)
+        return cls.fit(nothing, nothing, nothing, nothing)
 
     @property
     def size(self) -> int:
@@ -67,7 +78,7 @@ class CoPurchases(Stored):
         return self._together[types].toarray()
 
     @cached_property
-    def _together(self) -> "sparse.csr_array[np.int32]":
+    def _together(self) -> Counts:
         parts = self.counts, self.columns, self.starts
         return sparse.csr_array(parts, shape=(self.size, self.size))
 
@@ -77,7 +88,12 @@ class CoPurchases(Stored):
         return np.append(self._together.diagonal(), 0).astype(np.int64)
 
 
-def _baskets(orders: Ints, items: Ints) -> "sparse.csr_array[np.int32]":
+def _owners(households: Ints, orders: Ints) -> Ints:
+    """The household of each row of `_baskets`, (orders,)."""
+    return households[np.unique(orders, return_index=True)[1]]
+
+
+def _baskets(orders: Ints, items: Ints) -> Counts:
     """1 where an order holds an item, (orders, highest item + 1)."""
     distinct, rows = np.unique(orders, return_inverse=True)
     cells = rows.astype(np.int32), items.astype(np.int32)

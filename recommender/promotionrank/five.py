@@ -20,7 +20,8 @@ def choose_five(
 
     `taken` are the promotions, each with a row, that the cart has already earned a place. As
     published, the five are simply the best. Larder's are of different types, two answer the cart,
-    and one is new to the household, each as far as the open pairs allow.
+    and one is new to the household, each as far as the open pairs allow. A stranger's brands are
+    unknown, so one type may have two of their places.
     """
     pairs, shopper = ranking.pairs, ranking.shopper
     free = is_open & ~ranking.among(shopper.cart)
@@ -35,6 +36,7 @@ def choose_five(
     for promotion, row in taken:
         take(promotion, row)
     is_new, for_cart = ~ranking.among(shopper.bought), ranking.scores * closeness(ranking)
+    may_repeat = not len(shopper.bought)
     for place in range(len(taken), PLACES):
         if not free.any():
             break
@@ -43,7 +45,10 @@ def choose_five(
         else:
             lacks_discovery = place == PLACES - 1 and not is_new[chosen].any()
             merits = for_cart if place >= PLACES - CART_PLACES + len(taken) else ranking.scores
-            pair = _best(merits, free, [varied, is_new] if lacks_discovery else [varied])
+            wishes = [] if may_repeat else [varied]
+            wishes += [is_new] if lacks_discovery else []
+            pair = _best(merits, free, wishes)
+            may_repeat = may_repeat and varied[pair]
         chosen.append(pair)
         take(pairs.promotions[pair], pairs.rows[pair])
     return sorted(chosen, key=lambda pair: (-ranking.scores[pair], pair))

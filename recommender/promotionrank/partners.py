@@ -1,7 +1,7 @@
 """What is bought together more than chance would have it. Items are products' or types' ids."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from recommender.household.tables import Stored
 from recommender.promotionrank.settings import PromotionRankSettings
 
 # Items whose pairs are counted at once, which bounds the memory that a fit needs.
-BLOCK = 2000
+BLOCK = 200
+
+Counts: TypeAlias = "sparse.csr_array[np.int32]"
 
 
 @dataclass(frozen=True)
@@ -50,26 +52,24 @@ class Partners(Stored):
     often: Mask
 
     @classmethod
-    def fit(
-        cls, baskets: "sparse.csr_array[np.int32]", settings: PromotionRankSettings
-    ) -> "Partners":
-        """From which order holds which item, (orders, items).
+    def fit(cls, baskets: Counts, households: Ints, settings: PromotionRankSettings) -> "Partners":
+        """From which order holds which item, (orders, items), and whose it is, (orders,).
 
         Chance allows for the sizes of orders, or everything in big ones would go together.
         """
         orders, size = baskets.shape
         by_item = baskets.T.tocsr()
         company = np.asarray(by_item @ (baskets.sum(axis=1) - 1.0))
-        blocks = [
-            _strongest(first, by_item[first : first + BLOCK] @ baskets, company, settings)
-            for first in range(0, max(1, size), BLOCK)
-        ]
-        items, partners, together, lift = map(np.concatenate, zip(*blocks, strict=True))
+        blocks = []
+        for first in range(0, max(1, size), BLOCK):
+            counts = _count_pairs(by_item[first : first + BLOCK], baskets, households)
+            blocks.append(_strongest(first, *counts, company, settings.support(orders), settings))
+        items, partners, lift, often = map(np.concatenate, zip(*blocks, strict=True))
         return cls(
             starts=np.searchsorted(items, np.arange(size + 1)),
             partners=partners.astype(np.int32),
             excess=(lift - 1).astype(np.float32),
-            often=(together >= settings.support(orders)) & (lift >= settings.often_lift),
+            often=often,
         )
 
     def of(self, items: Ints) -> Links:
@@ -82,19 +82,49 @@ class Partners(Stored):
         )
 
 
+def _count_pairs(block: Counts, baskets: Counts, households: Ints) -> tuple[Counts, Counts]:
+    """In how many orders, and in how many households' orders, each pair is: (block, items).
+
+    The two have the same cells, in the same order.
+    """
+    lines, span = block.tocoo(), households.max(initial=0) + 1
+    # A buyer is one item of the block with one household that buys it.
+    buyers, rows = np.unique(lines.row * span + households[lines.col], return_inverse=True)
+    orders = sparse.csr_array((lines.data, (rows, lines.col)), (len(buyers), block.shape[1]))
+    cells = buyers // span, np.arange(len(buyers))
+    by_item = sparse.csr_array(
+        (np.ones(len(buyers), np.int32), cells), (block.shape[0], len(buyers))
+    )
+    own = orders @ baskets
+    ever = sparse.csr_array((np.ones_like(own.data), own.indices, own.indptr), own.shape)
+    return (by_item @ own).sorted_indices(), (by_item @ ever).sorted_indices()
+
+
 def _strongest(
     first: int,
-    block: "sparse.csr_array[np.int32]",
+    orders: Counts,
+    households: Counts,
     company: Floats,
+    support: int,
     settings: PromotionRankSettings,
 ) -> list[NDArray[Any]]:
-    """Items, partners, orders together and lifts, for the items from `first` on, in order."""
-    pairs = block.tocoo()
+    """Items, partners, lifts and whether often, for the items from `first` on, in order.
+
+    A household repeats itself, so a lift is trusted as far as several households bear it out.
+    """
+    pairs = orders.tocoo()
     counted = (pairs.data >= settings.partner_orders) & (pairs.row + first != pairs.col)
     items, partners, together = pairs.row[counted] + first, pairs.col[counted], pairs.data[counted]
-    by_chance = company[items] * company[partners] / company.sum()
-    lift = (together + settings.partner_shrinkage) / (by_chance + settings.partner_shrinkage)
+    raw_lift = together * company.sum() / (company[items] * company[partners])
+    lift = _shrunk(raw_lift, households.data[counted], settings)
+    often = (together >= support) & (_shrunk(raw_lift, together, settings) >= settings.often_lift)
     order = np.lexsort((-lift, items))
     places = np.arange(len(order)) - np.searchsorted(items[order], items[order])
     kept = order[(places < settings.max_partners) & (lift[order] > 1)]
-    return [column[kept] for column in (items, partners, together, lift)]
+    return [column[kept] for column in (items, partners, lift, often)]
+
+
+def _shrunk(lift: Floats, witnesses: NDArray[np.int32], settings: PromotionRankSettings) -> Floats:
+    """Nearer to 1, the fewer the witnesses."""
+    prior = settings.partner_shrinkage
+    return (witnesses + prior) / (witnesses / lift + prior)

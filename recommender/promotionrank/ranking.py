@@ -83,8 +83,7 @@ def further_factors(
     settings: PromotionRankSettings,
 ) -> Factors:
     """Section 6: the household's demand and the depth of the saving."""
-    power = settings.household_power if len(shopper.bought) else settings.stranger_power
-    context = (1 + by_type) ** power
+    context = (1 + by_type) ** settings.context_power
     context[intent.aisle_shares > 0] *= settings.aisle_factor
     demand = odds(shopper.chances.take(pairs.rows)) * intent.product_affinity.take(pairs.rows)
 

@@ -28,18 +28,17 @@ class PromotionRankSettings:
     # Equation 8's smoothing.
     alpha: float = 0.05
 
-    # Partners: the orders that a pair needs, the orders added to both sides of its lift, how many
-    # each item keeps, and the lift from which a supported pair is "often bought" together.
+    # Partners: the orders that a pair needs, the households added to both sides of its lift, how
+    # many each item keeps, and the lift from which a supported pair is "often bought" together.
     partner_orders: int = 3
-    partner_shrinkage: float = 3
+    partner_shrinkage: float = 4
     max_partners: int = 200
     often_lift: float = 1.4
     # The power of affinity in personal expansion and in closeness, and the aisle's weight in that.
     affinity_power: float = 2
     aisle_pull: float = 7
-    # The power of 1 + Equation 10 in the score. A household's history says much of it already.
-    stranger_power: float = 0.5
-    household_power: float = 0.25
+    # The power of 1 + Equation 10 in the score.
+    context_power: float = 0.25
     # The score's factor for an aisle that the cart or list is in, and for each unit of depth.
     aisle_factor: float = 1.2
     saving_weight: float = 3

@@ -11,16 +11,24 @@ PASTA, SAUCE, CAT_FOOD, LITTER, MILK = range(5)
 MEALS = 20 * [[PASTA, SAUCE, MILK]] + 20 * [[CAT_FOOD, LITTER, MILK]]
 
 
-def links(baskets, *cart, settings=DEFAULTS):
+def links(baskets, *cart, settings=DEFAULTS, households=1000):
     orders = np.repeat(np.arange(len(baskets)), [len(basket) for basket in baskets])
     items = np.array([each for basket in baskets for each in basket], np.int64)
-    return CoPurchases.fit(orders, items, items, settings).of_products.of(np.array(cart, np.int64))
+    fitted = CoPurchases.fit(orders % households, orders, items, items, settings)
+    return fitted.of_products.of(np.array(cart, np.int64))
 
 
 def test_lift_is_shrunk_and_allows_for_the_size_of_orders():
     # Pasta and sauce each have 40 companions, of 240 in all.
-    lift = (20 + 3) / (40 * 40 / 240 + 3)
+    lift = (20 + 4) / (40 * 40 / 240 + 4)
     assert links(MEALS, PASTA).affinity(5)[[SAUCE, LITTER]] == pytest.approx([lift, 1])
+
+
+@pytest.mark.parametrize("households", [1, 2, 10])
+def test_a_lift_is_trusted_as_far_as_several_households_bear_it_out(households):
+    # Pasta and sauce meet three times as often as by chance.
+    lift = (households + 4) / (households / 3 + 4)
+    assert links(MEALS, PASTA, households=households).affinity(5)[SAUCE] == pytest.approx(lift)
 
 
 def test_items_that_only_share_big_orders_are_not_often_bought_together():

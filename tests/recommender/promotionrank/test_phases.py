@@ -27,7 +27,7 @@ def ints(*values):
 def fit(baskets):
     orders = [order for order, basket in enumerate(baskets) for _ in basket]
     types = ints(*(each for basket in baskets for each in basket))
-    return CoPurchases.fit(ints(*orders), types, products=types + 1)
+    return CoPurchases.fit(ints(*orders), ints(*orders), types, products=types + 1)
 
 
 # Pasta is in 10 orders, sauce in 6, cheese in 5, milk in 10 and caviar in 1.

@@ -41,8 +41,10 @@ def rows(*names):
 
 def assortment(orders):
     lines = rows(*(name for order in orders for name in order))
+    order_ids = np.repeat(np.arange(len(orders)), [len(order) for order in orders])
     history = CoPurchases.fit(
-        np.repeat(np.arange(len(orders)), [len(order) for order in orders]),
+        order_ids,
+        order_ids,
         np.array([LISTINGS[row].type_id for row in lines], np.int64),
         lines + 1,
     )
@@ -131,6 +133,13 @@ def test_the_five_are_of_five_types_while_there_are_so_many():
     assert sorted(five(buys, buys=buys)) == sorted(buys)
 
 
+def test_a_stranger_may_see_two_brands_of_one_type_and_no_more():
+    shown = five(
+        shop=assortment(ORDERS + 50 * [["tea"], ["other tea"], ["coffee"], ["other coffee"]])
+    )
+    assert len({name.removeprefix("other ") for name in shown}) == 4
+
+
 def test_one_of_the_five_is_new_to_a_household_with_many_habits():
     buys = [*STAPLES, "tea"]
     assert len(set(five(buys=buys)) - set(buys)) == 1
@@ -177,7 +186,7 @@ def test_a_reason_is_the_most_particular_true_thing(offer, options, reason):
 
 def test_a_product_without_a_type_can_be_often_bought_with_another():
     lines = np.tile([1, 100, 2, 3], 20)
-    history = CoPurchases.fit(np.arange(80) // 2, np.full(80, -1), lines)
+    history = CoPurchases.fit(np.arange(80) // 8, np.arange(80) // 2, np.full(80, -1), lines)
     ranking = ranked(["untyped"], cart=["pasta"], shop=replace(SHOP, co_purchases=history))
     assert reason_for(ranking, 0) == Reason(Ground.WITH_PRODUCT, 1)
 

@@ -1,17 +1,19 @@
 """One shopper's offers: ranked in memory, then checked against the products as they are now."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from django.db.models import F, Q
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import BigIntegerField, F, Func, IntegerField, Q, QuerySet, Value
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
 from recommender.arrays import Ints, Mask
+from recommender.household.tables import largest
 from recommender.offers.dismissals import dismissed_ids
 from recommender.offers.market import UNRESTRICTED, current_market, department
 from recommender.offers.method import current_method
@@ -29,6 +31,10 @@ from shop.core.current import format_money
 from shop.pricing.terms import Offer
 from shop.promotions.wording import headline
 from shop.storefront.tiles import Badge, Tile, load_tiles
+
+# How deep each queue of spares goes, and how many of its available products are read.
+SPARES = 100
+READ = 10
 
 
 @dataclass(frozen=True)
@@ -111,34 +117,30 @@ class Board:
     @cached_property
     def _unavailable(self) -> Mask:
         """The pairs whose products `Visit.may_suggest` would refuse, in one query."""
+        ids = Product.objects.filter(self._refused, on_sale=True).values_list("pk", flat=True)
+        return self.ranking.among(self.advisor.rows(ids))
+
+    @property
+    def _refused(self) -> Q:
         refused = Q(stock__lte=F("reserved"))
         if allergens := self.visit.avoided_allergens:
             refused |= Q(contains__overlap=allergens) | Q(may_contain__overlap=allergens)
-        ids = Product.objects.filter(refused, on_sale=True).values_list("pk", flat=True)
-        return self.ranking.among(self.advisor.rows(ids))
+        return refused
 
     def _settle_five(self) -> list[int]:
-        """Stock is not in memory. One query reads the five and five spares, which mostly do."""
-        if "_unavailable" not in vars(self):
-            five = self._choose(self._open)
-            spares = self._choose(self._open & ~self.ranking.among(self.pairs.rows[five]))
-            self._load(five + spares)
-            if all(map(self._badge, five)):
-                return five
-            sound = np.zeros_like(self._open)
-            sound[[pair for pair in five + spares if self._badge(pair)]] = True
-            if self._spares_will_do(five, spares, sound):
-                return self._choose(sound)
-        five = self._choose(self._open & ~self._unavailable)
-        self._load(five)
-        return five
-
-    def _spares_will_do(self, five: list[int], spares: list[int], sound: Mask) -> bool:
-        """Not if they leave a place empty, or a promotion has failed twice and may have more."""
-        promotions = self.pairs.promotions
-        failed = Counter(promotions[pair] for pair in five + spares if not sound[pair])
-        is_full = len(self._choose(sound)) == len(five)
-        return not spares or (is_full and max(failed.values()) == 1)
+        """Stock is not in memory, and a page can spare one query however much is sold out."""
+        if "_unavailable" in vars(self):
+            five = self._choose(self._open & ~self._unavailable)
+            self._load(five)
+            return five
+        five = self._choose(self._open)
+        self._load_with_spares(five)
+        if all(map(self._badge, five)):
+            return five
+        loaded = self._open & self.ranking.among(np.array(list(self._tiles), np.int64))
+        sound = np.zeros_like(loaded)
+        sound[[pair for pair in np.flatnonzero(loaded).tolist() if self._badge(pair)]] = True
+        return self._choose(sound)
 
     def _choose(self, is_open: Mask) -> list[int]:
         taken = [
@@ -154,9 +156,29 @@ class Board:
         tiles = load_tiles(self.visit, ids.values()) if ids else {}
         self._tiles |= {row: tiles.get(pk) for row, pk in ids.items()}
 
+    def _load_with_spares(self, five: list[int]) -> None:
+        """The best pairs may all be one promotion's, so each promotion's best queue apart."""
+        rest = self._open & ~self.ranking.among(self.pairs.rows[five])
+        [running] = np.nonzero(rest)
+        best = running[largest(self.ranking.scores[running], SPARES)].tolist()
+        leaders = self.ranking.best_first(rest)[:SPARES].tolist()
+        queues = [*five, *self._choose(rest), *best], leaders
+        by_score, by_promotion = map(self._first_available, queues)
+        products = list(Product.objects.for_pricing().filter(pk__in=by_score.union(by_promotion)))
+        rows = np.searchsorted(self.advisor.catalogue.ids, [product.pk for product in products])
+        for row, product in zip(rows.tolist(), products, strict=True):
+            self._tiles[row] = Tile(product, self.visit)
+
+    def _first_available(self, queue: list[int]) -> QuerySet[Product, tuple[int]]:
+        ids = self.advisor.catalogue.ids[self.pairs.rows[queue]].tolist()
+        in_order = Cast(Value(ids), ArrayField(BigIntegerField()))
+        place = Func(in_order, F("pk"), function="array_position", output_field=IntegerField())
+        available = Product.objects.filter(~self._refused, on_sale=True, pk__in=ids)
+        return available.order_by(place).values_list("pk")[:READ]
+
     def _badge(self, pair: int) -> Badge | None:
         """None unless the product may be suggested now, and this promotion would save on it."""
-        tile = self._tiles[int(self.pairs.rows[pair])]
+        tile = self._tiles.get(int(self.pairs.rows[pair]))
         if tile is None or not self.visit.may_suggest(tile.product):
             return None
         if tile.product.min_age and self._department(tile.product) not in self._adult_departments:

@@ -128,14 +128,24 @@ def test_a_promotion_falls_back_to_a_product_that_can_be_had(api, household, sho
     assert next(iter(shown(api))) == "Tea 0"
 
 
-def test_a_sold_out_offer_costs_no_further_query(guest_api, django_assert_num_queries):
-    products = [factories.product(f"Tea {number}") for number in range(12)]
+@pytest.mark.parametrize("gone", [1, 10, 27, 30])
+def test_sold_out_offers_cost_no_further_query(guest_api, django_assert_num_queries, gone):
+    products = [factories.product(f"Tea {number}") for number in range(30)]
     for product in products:
         factories.promotion(products=[product], percent=5)
     five(guest_api)
-    factories.edit(products[0], stock=0)
+    for product in products[:gone]:
+        factories.edit(product, stock=0)
     with django_assert_num_queries(2):
-        assert list(five(guest_api)) == [f"Tea {number}" for number in range(1, 6)]
+        assert list(five(guest_api)) == [product.name for product in products[gone : gone + 5]]
+
+
+def test_one_broad_promotion_does_not_crowd_out_the_spares(guest_api):
+    factories.promotion(products=[factories.product(f"Tea {n}") for n in range(20)], percent=50)
+    for number in range(16):
+        product = factories.product(f"Other {number}", stock=0 if number < 12 else 5)
+        factories.promotion(products=[product], percent=5)
+    assert list(five(guest_api)) == ["Tea 0", *(f"Other {number}" for number in range(12, 16))]
 
 
 @pytest.mark.parametrize("shown", [offers, five])

@@ -76,18 +76,22 @@ def empty_cart(cart: Cart, *, keep_codes: bool = False) -> None:
 
 
 @transaction.atomic
-def adopt_cart(guest_cart_id: int, household_id: int) -> None:
-    """On sign-in. A product that is in both carts keeps the greater quantity, not the sum."""
+def adopt_cart(guest_cart_id: int, household_id: int) -> int:
+    """On sign-in. A product that is in both carts keeps the greater quantity, not the sum.
+
+    Returns how many of the guest's products found no room.
+    """
     own_id = Cart.objects.get_or_create(household_id=household_id)[0].pk
     carts = {cart.pk: cart for cart in lock(Cart.objects.filter(pk__in=[own_id, guest_cart_id]))}
     own, guest = carts[own_id], carts.get(guest_cart_id)
     if guest is None or guest.household_id is not None:
-        return
+        return 0
     merged = Counter(own.quantities()) | Counter(guest.quantities())
     _write(own, dict(islice(merged.items(), MAX_LINES)))
     own.codes = list(dict.fromkeys(guest.codes + own.codes))[:MAX_CODES]
     own.save(update_fields=["codes"])
     guest.delete()
+    return max(0, len(merged) - MAX_LINES)
 
 
 def _locked(cart: Cart) -> Cart:

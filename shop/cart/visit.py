@@ -4,12 +4,14 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.contrib.auth.signals import user_logged_in
 from django.contrib.sessions.backends.base import SessionBase
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject, cached_property
+from django.utils.translation import gettext as _
 
 from shop.accounts.models import Household, User
 from shop.cart.contents import Contents
@@ -88,5 +90,7 @@ def visit_context(request: HttpRequest) -> dict[str, object]:
 
 @receiver(user_logged_in)
 def keep_guest_cart(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if guest_cart_id := request.session.pop(GUEST_CART, None):
-        adopt_cart(guest_cart_id, user.household_id)
+    guest_cart_id = request.session.pop(GUEST_CART, None)
+    if guest_cart_id and (left_out := adopt_cart(guest_cart_id, user.household_id)):
+        text = _("Your cart is full. Products that you chose as a guest and that did not fit: %d.")
+        messages.warning(request, text % left_out)

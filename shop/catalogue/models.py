@@ -243,7 +243,8 @@ class Product(models.Model):
     def can_be_sold_by(self, sold_by: str) -> bool:
         """Pieces cannot become grams, or grams pieces, under the orders that count them."""
         same = self.weighed == (sold_by != SoldBy.PIECE)
-        return same or not (self.order_lines.exists() or self.supplies.exists())
+        counted = (self.order_lines, self.supplies, self.regulars)
+        return same or not any(rows.exists() for rows in counted)
 
     @property
     def title(self) -> str:

@@ -27,6 +27,12 @@ class ReadOnlyInline(unfold.TabularInline):  # type: ignore[misc]
         return False
 
 
+class PartInline(ReadOnlyInline):
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """Whoever can see the whole."""
+        return True
+
+
 def money_column(field: str) -> Callable[[Model], str]:
     """For lists and read-only fields, which would show minor units."""
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
-from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
+from shop.core.admin import BaseAdmin, PartInline, money_column
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import HAND_OVER, PICK, REFUND, may, staff_of
 from shop.fulfilment.door import hand_over
@@ -22,13 +22,7 @@ TOTALS = tuple(
 )
 
 
-class Part(ReadOnlyInline):
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Whoever can see the order."""
-        return True
-
-
-class Lines(Part):
+class Lines(PartInline):
     model: type[Model] = OrderLine
     fields = readonly_fields = [
         "name",
@@ -54,7 +48,7 @@ class Supplies(Lines):
     fields = readonly_fields = [*Lines.fields, "short", "is_substitute"]
 
 
-class Refunds(Part):
+class Refunds(PartInline):
     model = Refund
     fields = readonly_fields = ["made_at", "goods", money_column("total"), "reason", "by"]
 
@@ -65,7 +59,7 @@ class Refunds(Part):
         return str(refund)
 
 
-class Payments(Part):
+class Payments(PartInline):
     model = Payment
     fields = readonly_fields = ["made_at", "method", money_column("amount"), "reference", "by"]
 

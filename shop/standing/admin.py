@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
+from shop.core.admin import BaseAdmin, PartInline, money_column
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
 from shop.standing import schedule
@@ -17,13 +17,7 @@ from shop.standing.models import Occurrence, Regular, StandingOrder
 CAP = money_column("cap")
 
 
-class Part(ReadOnlyInline):
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Whoever can see the standing order."""
-        return True
-
-
-class Regulars(Part):
+class Regulars(PartInline):
     model = Regular
     fields = readonly_fields = ["goods"]
 
@@ -35,7 +29,7 @@ class Regulars(Part):
         return str(regular)
 
 
-class Occurrences(Part):
+class Occurrences(PartInline):
     model = Occurrence
     fields = readonly_fields = ["day", "stage", "order", "reason"]
     per_page = 10

@@ -92,7 +92,7 @@ class StandingOrder(models.Model):
 
 class Regular(models.Model):
     standing = models.ForeignKey(StandingOrder, models.CASCADE, "regulars", db_index=False)
-    product = models.ForeignKey(Product, models.CASCADE, related_name="+")
+    product = models.ForeignKey(Product, models.CASCADE, related_name="regulars")
     quantity = models.PositiveIntegerField()
 
     class Meta:

@@ -93,7 +93,7 @@ class Migration(migrations.Migration):
                     "product",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="regulars",
                         to="catalogue.product",
                     ),
                 ),

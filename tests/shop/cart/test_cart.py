@@ -67,6 +67,7 @@ def test_merging_keeps_to_the_limit(client, user, milk, bread, monkeypatch):
     client.post("/cart/change/", {"change": f"more:{bread.pk}"})
     sign_in(client, user)
     assert Cart.objects.get().quantities() == {milk.pk: 1}
+    assert "did not fit: 1" in client.get("/cart/").content.decode()
 
 
 def test_a_change_to_a_guest_cart_that_has_just_been_merged_is_refused(household, milk):

@@ -150,3 +150,8 @@ def test_a_recalled_product_leaves_the_regulars(standing, milk):
     product_recalled.send(Product, product=milk)
     assert quantities_of(standing) == {}
     assert "Milk has been recalled" in last_mail()
+
+
+def test_a_regulars_pieces_cannot_turn_into_grams(standing, milk):
+    assert not milk.can_be_sold_by("weight")
+    assert factories.product("Cheese").can_be_sold_by("weight")

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from shop.cart.visit import Visit
 from shop.catalogue.display import UnitPrice, priced_per, unit_price, unit_price_label
 from shop.catalogue.models import Product
+from shop.catalogue.sizes import Measure
 from shop.catalogue.snapshot import Shelf
 from shop.core.current import format_money
 from shop.pricing.quote import PricedLine, quote
@@ -76,9 +77,11 @@ class Tile:
 
     @property
     def unit_price_label(self) -> str:
-        """Empty for weighed goods whose price is a unit price already."""
+        """The price is not said twice where it is that of a kg, a pound or a piece already."""
         if self.per == self.unit_price.per:
             return ""
+        if self.unit_price == (self.price, Measure.PIECES):
+            return _("each")
         return unit_price_label(self.price, self.product.size, self.product.sold_by)
 
     @cached_property

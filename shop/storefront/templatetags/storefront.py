@@ -16,17 +16,22 @@ register.filter("quantity", quantity_label)
 
 
 @register.simple_tag
-def stepper(visit: Visit, product: Product) -> SafeString:
+def stepper(visit: Visit, product: Product, suggested: int = 0) -> SafeString:
     """The add button, or minus and plus. A page has dozens, so each is rendered only once."""
-    quantity = visit.contents.by_id.get(product.pk, 0)
-    label = quantity_label(quantity, product.sold_by) if quantity else ""
-    return _stepper(product.pk, product.title, label, product.available > 0, get_language())
+    held = visit.contents.by_id.get(product.pk, 0)
+    steps = 0 if held else max(1, suggested // product.step)
+    quantity = quantity_label(held or steps * product.step, product.sold_by)
+    available = product.available > 0
+    return _stepper(product.pk, product.title, quantity, steps, available, get_language())
 
 
 @lru_cache(maxsize=4096)
-def _stepper(pk: int, title: str, quantity: str, available: bool, language: str) -> SafeString:
+def _stepper(
+    pk: int, title: str, quantity: str, steps: int, available: bool, language: str
+) -> SafeString:
+    """`quantity` is what the cart holds, or else what the add button's `steps` come to."""
     context = {"id": str(pk), "title": title, "quantity": quantity, "available": available}
-    return render_to_string("cart/stepper.html", context)
+    return render_to_string("cart/stepper.html", context | {"steps": steps})
 
 
 @register.simple_tag

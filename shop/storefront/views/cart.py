@@ -19,15 +19,16 @@ STEPS = {"more": 1, "less": -1}
 
 @require_POST
 def change(request: HttpRequest) -> HttpResponse:
-    """`change` is `more:ID`, `less:ID` or `remove:ID`."""
-    action, _, pk = request.POST.get("change", "").partition(":")
+    """`change` is `more:ID`, `less:ID` or `remove:ID`. `more:ID:3` counts as three taps."""
+    action, _, target = request.POST.get("change", "").partition(":")
+    pk, _, taps = target.partition(":")
     if action not in (*STEPS, "remove"):
         raise BadRequest
     product = get_object_or_404(Product.objects.select_related("brand"), pk=_number(pk))
     cart = Visit.of(request).open_cart()
     with refusal_as_message(request):
         if action in STEPS:
-            services.step_quantity(cart, product, STEPS[action])
+            services.step_quantity(cart, product, STEPS[action] * _number(taps or "1"))
         else:
             services.set_quantity(cart, product, 0)
     return _changed(request, [product])

@@ -82,6 +82,7 @@ def test_the_unit_price_follows_the_offer_and_is_not_said_twice():
     promotion("n_for_m", [ham], buy=3, pay=1)
     assert [(t.per, t.unit_price_label) for t in tiles(rice, ham)] == [("", "$2.00/kg"), ("kg", "")]
     assert shown(ham) == (400, 800, ["50% off"])
+    assert tiles(product(price=50))[0].unit_price_label == "each"
     factories.shop(units="us")
     assert tiles(ham)[0].unit_price_label == "$1.81/lb"
 

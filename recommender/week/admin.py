@@ -32,7 +32,6 @@ class ExpectedSaleAdmin(BaseAdmin):
     list_display_links = None
     list_before_template = "week/outlook_note.html"
     search_fields = ["name", "sku", "brand__name", "category__name"]
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ExpectedSale]:
         products = ExpectedSale.objects.filter(on_sale=True).select_related("brand")

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from recommender.advisor import Advisor
+from recommender.arrays import Floats
 from recommender.household import HouseholdFit
+from recommender.household.pantry import Pantry
 
 MAX_BUNDLES = 12
 # Where the pantry's bars end.
@@ -17,6 +19,10 @@ class Bundle:
     types: list[str]
     utility: float
     servings_a_week: float
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.utility
 
 
 @dataclass(frozen=True)
@@ -47,18 +53,24 @@ def bundles(advisor: Advisor, fit: HouseholdFit) -> list[Bundle]:
     return found[:MAX_BUNDLES] + [bundle for bundle in found[MAX_BUNDLES:] if bundle.types[1:]]
 
 
+def on_the_way(pantry: Pantry, today: int) -> Floats:
+    """Packs of each of the pantry's types."""
+    return pantry.incoming * (today < pantry.arrival)
+
+
 def supplies(advisor: Advisor, fit: HouseholdFit) -> list[Supply]:
-    """What will run out soonest comes first."""
+    """What will run out soonest comes first. A type bought once has no rate of use yet."""
     pantry, catalogue, visit = fit.pantry, advisor.catalogue, advisor.visit
     today = visit.till.shop.day_of(visit.now).toordinal()
-    incoming = pantry.incoming * (today < pantry.arrival)
+    incoming = on_the_way(pantry, today)
     found = []
     for type_id, packs, coming, use in zip(
         pantry.type_ids, pantry.stock_on(today), incoming, pantry.weekly_use, strict=True
     ):
         times = fit.times_bought * (fit.product_type_ids == type_id)
         row = catalogue.rows.get(fit.product_ids[times.argmax()]) if times.any() else None
-        if row is not None and use > 0 and (name := catalogue.type_name(int(type_id))):
+        name = catalogue.type_name(int(type_id))
+        if row is not None and name and use > 0 and times.sum() > 1:
             usual = catalogue.listings[row]
             found.append(Supply(name, usual.id, usual.sku, float(packs), float(coming), float(use)))
     return sorted(found, key=lambda supply: (supply.days_left, -supply.packs_a_week))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 from django.utils.functional import cached_property
@@ -12,6 +13,7 @@ from recommender.household import HouseholdFit
 from recommender.household.tables import largest, look_up
 from recommender.week import reasons
 from recommender.week.feedback import recently_corrected
+from recommender.week.learned import on_the_way
 from shop.cart.visit import Visit
 from shop.storefront.tiles import Tile, load_tiles
 
@@ -19,9 +21,11 @@ MAX_LENGTH = 40
 MAX_LOW = 8
 MAX_FORGOTTEN = 4
 POPULAR = 12
-# Some of the likeliest may be sold out.
+# Some of the most popular may be sold out.
 SPARE = 8
-LIKELY_TO_RUN_OUT = 0.5
+# Chances of being needed this week. Last summer's charcoal is used up, and nobody misses it.
+WORTH_SHOWING = 0.1
+LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,7 @@ class Week:
     @cached_property
     def needs(self) -> list[Need]:
         """What the household will probably order next, likeliest first."""
-        entries = [entry for entry in self._likeliest if entry in self._tiles]
-        length = best_length(self._probabilities[entries], self._basket_size)
-        return [self._need(entry) for entry in entries[:length]]
+        return [self._need(entry) for entry in self._likeliest if entry in self._tiles]
 
     @cached_property
     def running_low(self) -> list[Need]:
@@ -72,7 +74,14 @@ class Week:
         """Likely, and with nothing of its type in the cart."""
         in_cart = self._types(self.advisor.visit.contents.by_id)
         own = [need for need in self.needs if self.fit.has_bought(need.tile.product.pk)]
-        return self._of_other_types(own + self.running_low, in_cart)[:MAX_FORGOTTEN]
+        low = [need for need in self.running_low if need.probability >= LIKELY]
+        return self._of_other_types(own + low, in_cart)[:MAX_FORGOTTEN]
+
+    @property
+    def arrival(self) -> date | None:
+        """The day by which its open orders will have come. The week is what comes after them."""
+        day = self.fit.pantry.arrival
+        return date.fromordinal(day) if day > self._today else None
 
     @property
     def _today(self) -> int:
@@ -82,10 +91,6 @@ class Week:
     @cached_property
     def _probabilities(self) -> Floats:
         return self.advisor.occasion.probabilities(self.fit)
-
-    @property
-    def _basket_size(self) -> float:
-        return float(self._probabilities.sum() + self.fit.novelty)
 
     @cached_property
     def _wanted(self) -> Ints:
@@ -98,20 +103,24 @@ class Week:
 
     @cached_property
     def _likeliest(self) -> list[int]:
-        order = self._wanted[largest(self._probabilities[self._wanted], MAX_LENGTH + SPARE)]
-        length = best_length(self._probabilities[order], self._basket_size)
-        return [int(entry) for entry in order[: length + SPARE]]
+        """The length is chosen first, so that turning one thing down brings no others in."""
+        order = largest(self._probabilities, MAX_LENGTH)
+        basket_size = float(self._probabilities.sum() + self.fit.novelty)
+        order = order[: best_length(self._probabilities[order], basket_size)]
+        return [int(entry) for entry in order[np.isin(order, self._wanted)]]
 
     @cached_property
     def _running_out(self) -> Floats:
+        """The chance that each entry's type is needed; 0 if its stock should last the week."""
         pantry = self.fit.pantry
-        return look_up(pantry.type_ids, pantry.running_out, self.fit.product_type_ids, 0)
+        short = pantry.stock_on(self._today) + on_the_way(pantry, self._today) < pantry.weekly_use
+        return look_up(pantry.type_ids, pantry.running_out * short, self.fit.product_type_ids, 0)
 
     @cached_property
     def _low(self) -> list[int]:
-        """Emptiest type first. Something bought once has no rate of use to speak of."""
+        """Most needed type first. Something bought once has no rate of use to speak of."""
         entries = self._wanted[self.fit.times_bought[self._wanted] > 1]
-        entries = entries[self._running_out[entries] >= LIKELY_TO_RUN_OUT]
+        entries = entries[self._running_out[entries] >= WORTH_SHOWING]
         return [int(entry) for entry in entries[largest(self._running_out[entries], MAX_LENGTH)]]
 
     @cached_property

@@ -10,6 +10,8 @@ from recommender.household import HouseholdFit
 
 # Two purchases make a gap, but not yet a habit.
 HABIT = 3
+# A habit has lapsed once so many of its usual gaps have passed.
+LAPSED = 3
 DAYS_A_MONTH = 30
 
 
@@ -17,9 +19,10 @@ def habit(fit: HouseholdFit, entry: int, today: int) -> str:
     times = int(fit.times_bought[entry])
     if not times:
         return _("Popular with other households")
-    words = {"day": _day(int(fit.last_days[entry]), today), "times": times}
-    if times >= HABIT and fit.usual_gaps[entry]:
-        words["often"] = how_often(float(fit.usual_gaps[entry]))
+    last, gap = int(fit.last_days[entry]), int(fit.usual_gaps[entry])
+    words = {"day": _day(last, today), "times": times}
+    if times >= HABIT and today - last < LAPSED * gap:
+        words["often"] = how_often(gap)
         return _("You buy this about %(often)s; last on %(day)s") % words
     if times == 1:
         return _("You bought this on %(day)s") % words
@@ -44,5 +47,5 @@ def how_often(days: float) -> str:
 
 def _day(ordinal: int, today: int) -> str:
     recent = today - ordinal < 300
-    text = date_format(date.fromordinal(ordinal), "j F" if recent else "j F Y")
+    text = date_format(date.fromordinal(ordinal), "j M" if recent else "j M Y")
     return text.replace(" ", "\N{NO-BREAK SPACE}", 1)

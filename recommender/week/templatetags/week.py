@@ -16,6 +16,8 @@ def your_week(visit: Visit) -> dict[str, Any]:
     return {
         "visit": visit,
         "personal": bool(tiles),
+        "has_ordered": week is not None,
+        "arrival": week and week.arrival,
         "tiles": tiles or popular(advisor),
         "low": [need.tile for need in week.also_low] if week else [],
         "catching_up": advisor.is_catching_up,

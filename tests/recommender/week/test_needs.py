@@ -9,6 +9,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from recommender.week.needs import best_length
 from recommender.week.reasons import how_often
+from shop.cart.models import Cart
 from tests import factories
 from tests.grocery import COOK
 
@@ -41,7 +42,7 @@ def test_gaps_are_put_in_round_words(days, words):
 def test_the_week_is_the_households_own_with_true_reasons(cook):
     week = section(cook)
     assert set(week) == set(COOK)
-    last = date_format(timezone.localdate() - timedelta(weeks=1), "j\N{NO-BREAK SPACE}F")
+    last = date_format(timezone.localdate() - timedelta(weeks=1), "j\N{NO-BREAK SPACE}M")
     assert week["Bananas"]["reason"] == f"You buy this about every week; last on {last}"
     assert week["Bananas"]["quantity"] == 1
 
@@ -50,8 +51,49 @@ def test_a_single_purchase_claims_no_habit(api, household, grocery):
     factories.past_order(household, date(2024, 3, 12), {grocery["Cherry yogurt"]: 2})
     call_command("refit", verbosity=0)
     yogurt = section(api)["Cherry yogurt"]
-    assert yogurt["reason"] == "You bought this on 12\N{NO-BREAK SPACE}March 2024"
+    assert yogurt["reason"] == "You bought this on 12\N{NO-BREAK SPACE}Mar 2024"
     assert yogurt["quantity"] == 2
+
+
+def test_a_lapsed_habit_is_not_claimed(api, household, grocery):
+    for day in (5, 12, 19):
+        factories.past_order(household, date(2024, 3, day), {grocery["Cherry yogurt"]: 1})
+    call_command("refit", verbosity=0)
+    assert section(api)["Cherry yogurt"]["reason"].startswith("Bought 3 times; last on 19")
+
+
+def test_a_single_purchase_gives_no_pantry_estimate(shopper, household, grocery):
+    factories.past_order(household, timezone.localdate(), {grocery["Whole milk"]: 2})
+    call_command("refit", verbosity=0)
+    assert shopper.get("/api/v1/learned/").json()["pantry"] == []
+    assertContains(shopper.get("/learned/"), "Once you have bought something on two days")
+
+
+def test_a_tile_adds_the_usual_quantity(shopper, household, grocery):
+    yogurt = grocery["Cherry yogurt"]
+    factories.past_order(household, timezone.localdate() - timedelta(weeks=1), {yogurt: 4})
+    call_command("refit", verbosity=0)
+    assertContains(shopper.get("/"), f'value="more:{yogurt.pk}:4"')
+    shopper.post("/cart/change/", {"change": f"more:{yogurt.pk}:4"})
+    assert Cart.objects.get(household=household).quantities() == {yogurt.pk: 4}
+
+
+def test_the_week_says_that_it_follows_an_open_order(client, grocery):
+    client.force_login(grocery.cook)
+    assertNotContains(client.get("/"), "after your order for")
+    factories.slot_pattern()
+    order = factories.order(grocery.cook.household, {grocery["Bananas"]: 1})
+    call_command("refit", verbosity=0)
+    day = date_format(timezone.localtime(order.slot.starts_at), "l j F")
+    assertContains(client.get("/"), f"after your order for {day}.")
+
+
+def test_turning_the_whole_week_down_brings_nothing_else_in(cook, client, grocery):
+    for name in COOK:
+        cook.put(f"/api/v1/learned/unwanted/{grocery[name].sku}/")
+    assert section(cook) == {}
+    client.force_login(grocery.cook)
+    assertContains(client.get("/"), "nothing to suggest for your week")
 
 
 def test_what_cannot_be_bought_is_left_out(cook, grocery):
@@ -78,6 +120,17 @@ def test_weekly_goods_run_low_but_not_those_bought_in_bulk(cook, grocery):
     low = section(cook, "running_low")
     assert "Bananas" in low
     assert "Spaghetti" not in low
+
+
+def test_a_fortnightly_good_runs_low_when_the_pantry_says_so(cook, grocery):
+    for weeks in (2, 4, 6, 8):
+        day = timezone.localdate() - timedelta(weeks=weeks)
+        factories.past_order(grocery.cook.household, day, {grocery["Plain yogurt"]: 1})
+    call_command("refit", verbosity=0)
+    pantry = cook.get("/api/v1/learned/").json()["pantry"]
+    short = {each["sku"] for each in pantry if each["packs"] < each["packs_a_week"]}
+    assert grocery["Plain yogurt"].sku in short
+    assert {need["product"]["sku"] for need in section(cook, "running_low").values()} == short
 
 
 def test_nothing_is_forgotten_of_a_type_that_is_in_the_cart(cook, client, grocery):

@@ -65,7 +65,7 @@ document.addEventListener("htmx:beforeSwap", () => {
   const focused = document.activeElement;
   place = {
     region: focused.closest("#cart, #offers, [data-slot]:not(#offers *)"),
-    value: focused.name === "change" ? focused.value : "",
+    value: focused.name === "change" ? focused.value.split(":", 2).join(":") : "",
     scroll: document.querySelector(".lines")?.scrollTop ?? 0,
   };
 });
@@ -74,6 +74,17 @@ document.addEventListener("htmx:afterSwap", () => {
   if (!place.region || !place.value || place.region.contains(document.activeElement)) return;
   const same = place.region.querySelector(`[value="${place.value}"]`);
   (same ?? place.region.querySelector("button, a"))?.focus({ preventScroll: true });
+});
+
+// A tile's menu closes as menus do.
+const openMenu = () => document.querySelector(".more[open]");
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".more")) openMenu()?.removeAttribute("open");
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  openMenu()?.firstElementChild.focus();
+  openMenu()?.removeAttribute("open");
 });
 
 const notices = document.querySelector("#notices");
@@ -101,7 +112,8 @@ if (handle) {
   document.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
 }
 
-for (const current of document.querySelectorAll(".days :checked, .aisles [aria-current]")) {
-  const strip = current.closest(".days, .aisles");
-  strip.scrollLeft = current.getBoundingClientRect().left - strip.getBoundingClientRect().left - 48;
+for (const current of document.querySelectorAll(".days :checked, :is(.aisles, .samples) [aria-current]")) {
+  const strip = current.closest(".days, .aisles, .samples form");
+  const [inner, outer] = [current.getBoundingClientRect(), strip.getBoundingClientRect()];
+  if (inner.right > outer.right) strip.scrollLeft = inner.left - outer.left - 48;
 }

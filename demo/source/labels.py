@@ -41,7 +41,9 @@ class Label(NamedTuple):
 def label(item: Item) -> Label:
     size = read_size(item.package_size, liquid=item.form in LIQUID_FORMS)
     if item.form in {Form.EACH, Form.LOOSE} and not _is_bagged(item, size):
-        return Label(item.noun, "", "", "lb" if item.form == Form.LOOSE else "piece")
+        if item.form == Form.LOOSE:
+            return Label(item.noun, "", "", "lb")
+        return Label(item.noun, "", "1 ct")  # which tells a list that "2 avocados" is two of these
     brand = STORE_BRAND if item.is_private else brand_name(item.manufacturer_id)
     if size is None or (item.form == Form.MULTIPACK and size.count == 1):
         return Label(item.noun, brand, item.usual_size)

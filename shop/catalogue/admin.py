@@ -55,6 +55,15 @@ class ProductForm(forms.ModelForm[Product]):
         for name in self.fields.keys() - {"photo"}:
             self.fields[name].show_hidden_initial = True
 
+    def clean(self) -> None:
+        super().clean()
+        typed = self.cleaned_data
+        if "stock" in self.changed_data and typed.get("stock") and "sold_by" in typed:
+            one_tap = Product(sold_by=typed["sold_by"], portion=typed.get("portion")).step
+            if typed["stock"] < one_tap:
+                text = _("That is less than one portion. Write weights in grams: 10 kg is 10000.")
+                self.add_error("stock", text)
+
     def clean_photo(self) -> Any:
         upload = self.cleaned_data["photo"]
         if upload is False:

@@ -18,7 +18,7 @@ def test_a_bag_of_loose_goods_is_sold_by_the_piece():
 
 
 def test_a_case_count_is_not_the_size_of_one_lettuce():
-    assert label(item("Lettuce", Form.EACH, "24 CT", 0.99)) == Label("Lettuce", "", "", "piece")
+    assert label(item("Lettuce", Form.EACH, "24 CT", 0.99)) == Label("Lettuce", "", "1 ct", "piece")
 
 
 def test_a_multipack_of_unknown_count_has_no_size():

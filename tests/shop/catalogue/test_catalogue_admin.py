@@ -48,6 +48,12 @@ def test_a_bad_value_is_refused_at_its_field(form, household, typed):
     assert form(milk).save(**typed).keys() == typed.keys()
 
 
+def test_kilos_typed_for_grams_are_caught(form):
+    bananas = product(sold_by="weight")
+    assert form(bananas).save(stock="10").keys() == {"stock"}
+    assert form(bananas).save(stock="10000") == {}
+
+
 def test_a_form_left_open_puts_nothing_old_back(form, household):
     milk = product(stock=10, aisle="Dairy", labels=["Fresh"], attributes={"Fat": "3%"})
     left_open = form(milk)

@@ -14,7 +14,7 @@ from navigation.tree import Path, Tree, expected_cost
 from recommender.arrays import Floats
 from recommender.knowledge import current_knowledge
 from shop.catalogue.snapshot import Catalogue
-from shop.core.admin import BaseAdmin
+from shop.core.admin import ReadOnlyAdmin
 
 # How many options of a node are drawn, from the top down.
 OPTIONS_DRAWN = (8, 5, 4)
@@ -53,22 +53,13 @@ def draw(
 
 
 @admin.register(HouseholdAisles)
-class HouseholdAislesAdmin(BaseAdmin):
+class HouseholdAislesAdmin(ReadOnlyAdmin):
     list_display = ["reference"]
     search_fields = ["reference", "members__email"]
     ordering = ["reference"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[HouseholdAisles]:
         return HouseholdAisles.objects.filter(pk__in=StoredTree.objects.values("fit"))
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any

@@ -23,7 +23,7 @@ from recommender.household import (
 )
 from recommender.household.tables import locate, look_up
 from recommender.models import StoredHouseholdFit, StoredShopFit
-from recommender.promotionrank.copurchases import NO_TYPE, CoPurchases
+from recommender.promotionrank.copurchases import CoPurchases
 from recommender.retrieval.scoring import purchase_prior
 from shop.catalogue.snapshot import Catalogue, current_catalogue
 from shop.core.current import current_shop
@@ -34,11 +34,6 @@ SHOP_FIT = "shop_fit"
 SETTINGS = Settings()
 
 
-def as_pool_types(type_ids: Ints) -> Ints:
-    """Products without a type have nothing in common."""
-    return np.where(type_ids == 0, NO_TYPE, type_ids)
-
-
 @dataclass(frozen=True, eq=False)
 class Knowledge:
     """The shop-wide fit, laid over the rows of one catalogue."""
@@ -47,10 +42,6 @@ class Knowledge:
     version: int
     shop: ShopModel
     co_purchases: CoPurchases
-
-    @cached_property
-    def types(self) -> Ints:
-        return as_pool_types(self.catalogue.type_ids)
 
     @cached_property
     def log_prior(self) -> Floats:

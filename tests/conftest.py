@@ -1,4 +1,5 @@
 import pytest
+from celery import Task
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
@@ -16,6 +17,12 @@ hypothesis_settings.load_profile("seeded")
 def _clean_process(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     forget_catalogue()
+
+
+@pytest.fixture
+def no_broker(monkeypatch):
+    """For tests whose threads commit."""
+    monkeypatch.setattr(Task, "apply_async", lambda *args, **kwargs: None)
 
 
 @pytest.fixture

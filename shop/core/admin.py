@@ -18,6 +18,17 @@ class BaseAdmin(unfold.ModelAdmin):  # type: ignore[misc]
     warn_unsaved_form = True
 
 
+class ReadOnlyAdmin(BaseAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
 class ReadOnlyInline(unfold.TabularInline):  # type: ignore[misc]
     can_delete = False
     max_num = 0

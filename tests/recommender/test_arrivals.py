@@ -9,7 +9,7 @@ from recommender import fitting
 from recommender.household import tracking
 from recommender.knowledge import read_household_fit
 from recommender.models import StoredHouseholdFit
-from recommender.week.needs import LIKELY_TO_RUN_OUT
+from recommender.week.needs import LIKELY
 from shop.catalogue.snapshot import current_catalogue
 from shop.delivery.slots import openings
 from shop.fulfilment.door import fail_order
@@ -57,8 +57,8 @@ def test_a_shortage_or_failed_delivery_leaves_the_pantry_empty_and_the_habit(gro
         pick(order, milk, 0)
     empty = refitted(order)
     assert in_pantry(empty, "stock", milk) < 0.4 < 2 < in_pantry(full, "stock", milk)
-    assert in_pantry(empty, "running_out", milk) > LIKELY_TO_RUN_OUT
-    assert in_pantry(full, "running_out", milk) < LIKELY_TO_RUN_OUT
+    assert in_pantry(empty, "running_out", milk) > LIKELY
+    assert in_pantry(full, "running_out", milk) < LIKELY
     assert chance(empty, milk) > chance(full, milk)
     assert empty.times_bought.sum() == full.times_bought.sum()
     use = in_pantry(full, "weekly_use", milk)

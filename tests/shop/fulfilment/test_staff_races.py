@@ -7,7 +7,6 @@ from functools import partial
 from threading import Barrier
 
 import pytest
-from celery import Task
 from django.utils import timezone
 
 from shop.core.errors import Refusal
@@ -30,12 +29,7 @@ from tests.shop.orders.racing import (
     writing,
 )
 
-pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture(autouse=True)
-def _no_broker(monkeypatch):
-    monkeypatch.setattr(Task, "apply_async", lambda *args, **kwargs: None)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_broker")]
 
 
 def together(actions):

@@ -10,7 +10,6 @@ from datetime import timedelta
 from threading import Barrier
 
 import pytest
-from celery import Task
 from django.utils import timezone
 
 from shop.cart.models import Cart, CartLine
@@ -36,12 +35,7 @@ from tests.shop.orders.racing import (
     writing,
 )
 
-pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture(autouse=True)
-def _no_broker(monkeypatch):
-    monkeypatch.setattr(Task, "apply_async", lambda *args, **kwargs: None)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_broker")]
 
 
 @pytest.fixture

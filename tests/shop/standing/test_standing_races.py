@@ -6,7 +6,6 @@ from functools import partial
 from threading import Barrier
 
 import pytest
-from celery import Task
 
 from shop.catalogue.models import Product
 from shop.closures.closing import close_day
@@ -31,12 +30,7 @@ from tests.shop.standing.weeks import (
     start,
 )
 
-pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture(autouse=True)
-def _no_broker(monkeypatch):
-    monkeypatch.setattr(Task, "apply_async", lambda *args, **kwargs: None)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("no_broker")]
 
 
 def at_once(works, interference=None):

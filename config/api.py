@@ -17,8 +17,8 @@ from shop.delivery import api as delivery
 from shop.fulfilment.api import views as staff
 from shop.orders.api import views as orders
 from shop.payments import api as payments
-from shop.recalls import api as recalls
 from shop.phone import api as phone
+from shop.recalls import api as recalls
 from shop.standing import api as standing
 from shop.storefront import api as storefront
 

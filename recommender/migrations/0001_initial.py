@@ -7,6 +7,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("accounts", "0001_initial"),
+        ("catalogue", "0001_initial"),
     ]
 
     operations = [
@@ -27,6 +28,8 @@ class Migration(migrations.Migration):
                 ("shop_version", models.PositiveBigIntegerField()),
                 ("week", models.DateField()),
                 ("arrays", models.BinaryField()),
+                ("particles", models.BinaryField(db_default=b"")),
+                ("weekly_packs", models.BinaryField(db_default=b"")),
             ],
         ),
         migrations.CreateModel(
@@ -39,5 +42,41 @@ class Migration(migrations.Migration):
                 ("population", models.BinaryField()),
                 ("co_purchases", models.BinaryField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="StockCorrection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                (
+                    "household",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stock_corrections",
+                        to="accounts.household",
+                    ),
+                ),
+                (
+                    "product",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.product",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("household", "product", "day"), name="one_stock_correction_a_day"
+                    )
+                ],
+            },
         ),
     ]

@@ -5,7 +5,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("catalogue", "0004_product_recalled"),
+        ("catalogue", "0001_initial"),
     ]
 
     operations = [

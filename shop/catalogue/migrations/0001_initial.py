@@ -85,6 +85,7 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True, max_length=10000)),
                 ("barcode", models.CharField(blank=True, max_length=32)),
                 ("on_sale", models.BooleanField(default=True)),
+                ("recalled", models.BooleanField(default=False, editable=False)),
                 (
                     "sold_by",
                     models.CharField(
@@ -287,6 +288,54 @@ class Migration(migrations.Migration):
                 "ordering": ["-changed_at"],
             },
         ),
+        migrations.CreateModel(
+            name="ProductType",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("mined_as", models.CharField(blank=True, editable=False, max_length=100)),
+            ],
+            options={
+                "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("name"),
+                        name="product_type_name_unique",
+                        violation_error_message="There is already a type of this name.",
+                    )
+                ],
+            },
+        ),
+        migrations.AddField(
+            model_name="product",
+            name="mined_type",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="mined_products",
+                to="catalogue.producttype",
+                verbose_name="automatic type",
+            ),
+        ),
+        migrations.AddField(
+            model_name="product",
+            name="type",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Products of a type stand in for each other. Empty to use the automatic one.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="corrected_products",
+                to="catalogue.producttype",
+                verbose_name="corrected type",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="category",
             constraint=models.UniqueConstraint(
@@ -296,6 +345,13 @@ class Migration(migrations.Migration):
                 django.db.models.functions.text.Lower("name"),
                 name="category_name_unique_among_siblings",
                 violation_error_message="There is already a category of this name here.",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="product",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("on_sale", True), ("recalled", True), _negated=True),
+                name="recalled_is_off_sale",
             ),
         ),
     ]

@@ -60,6 +60,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "language",
+                    models.CharField(
+                        choices=shop.core.models.language_choices,
+                        default="english",
+                        help_text="Search follows its grammar: in German, Tomaten finds Tomate.",
+                        max_length=20,
+                        verbose_name="language of the catalogue",
+                    ),
+                ),
+                (
                     "prices_include_tax",
                     models.BooleanField(
                         default=True, help_text="Switch off to add tax on top at the checkout."

@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
                 ("body", models.TextField()),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("due_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("send_by", models.DateTimeField(blank=True, null=True)),
             ],
         ),
     ]

@@ -33,6 +33,17 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("allow_substitutes", models.BooleanField(db_default=True, default=True)),
+                (
+                    "never_substitute",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(),
+                        db_default=[],
+                        default=list,
+                        editable=False,
+                        size=None,
+                    ),
+                ),
                 (
                     "number",
                     models.CharField(
@@ -48,6 +59,7 @@ class Migration(migrations.Migration):
                             ("confirmed", "Confirmed"),
                             ("preparing", "Being prepared"),
                             ("completed", "Completed"),
+                            ("failed", "Not handed over"),
                             ("cancelled", "Cancelled"),
                             ("imported", "Past order"),
                         ],
@@ -80,6 +92,7 @@ class Migration(migrations.Migration):
                         size=None,
                     ),
                 ),
+                ("withdrawn", models.JSONField(db_default=[], editable=False)),
                 (
                     "slot_fee",
                     shop.core.fields.MoneyField(
@@ -104,6 +117,19 @@ class Migration(migrations.Migration):
                 ("delivery_fee", shop.core.fields.MoneyField(db_default=0)),
                 ("tax", shop.core.fields.MoneyField(db_default=0)),
                 ("total", shop.core.fields.MoneyField()),
+                ("charged", shop.core.fields.MoneyField(blank=True, null=True)),
+                (
+                    "closed_at",
+                    models.DateTimeField(
+                        blank=True, null=True, verbose_name="handed over or failed"
+                    ),
+                ),
+                (
+                    "failure",
+                    models.CharField(
+                        blank=True, db_default="", max_length=200, verbose_name="why it failed"
+                    ),
+                ),
                 (
                     "household",
                     models.ForeignKey(
@@ -126,6 +152,10 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-day", "-pk"],
+                "permissions": [
+                    ("pick_order", "Can pick orders"),
+                    ("hand_over_order", "Can hand over orders and take payment"),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -232,6 +262,78 @@ class Migration(migrations.Migration):
                 "ordering": ["pk"],
             },
         ),
+        migrations.CreateModel(
+            name="Supply",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_substitute", models.BooleanField(default=False)),
+                ("name", models.TextField()),
+                (
+                    "sold_by",
+                    models.CharField(
+                        choices=[
+                            ("piece", "piece"),
+                            ("weight", "weight, priced per kg"),
+                            ("lb", "weight, priced per pound"),
+                        ],
+                        max_length=6,
+                    ),
+                ),
+                ("quantity", models.PositiveIntegerField()),
+                ("short", models.BooleanField(default=False)),
+                ("off_hand", models.PositiveIntegerField()),
+                ("price", shop.core.fields.MoneyField()),
+                (
+                    "tax_rate",
+                    models.DecimalField(
+                        decimal_places=3,
+                        max_digits=6,
+                        validators=[
+                            django.core.validators.MinValueValidator(Decimal("0")),
+                            django.core.validators.MaxValueValidator(Decimal("100")),
+                        ],
+                    ),
+                ),
+                ("subtotal", shop.core.fields.MoneyField()),
+                ("discount", shop.core.fields.MoneyField()),
+                ("tax", shop.core.fields.MoneyField()),
+                ("total", shop.core.fields.MoneyField()),
+                (
+                    "line",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="supplies",
+                        to="orders.orderline",
+                    ),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="supplies",
+                        to="orders.order",
+                    ),
+                ),
+                (
+                    "product",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="supplies",
+                        to="catalogue.product",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "supplies",
+                "ordering": ["line_id", "is_substitute"],
+            },
+        ),
         migrations.AddIndex(
             model_name="order",
             index=models.Index(fields=["household", "-day"], name="orders_orde_househo_2d5998_idx"),
@@ -242,6 +344,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "confirmed")),
                 fields=["cutoff_at"],
                 name="orders_before_cutoff",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="order",
+            index=models.Index(
+                condition=models.Q(("status", "completed")),
+                fields=["closed_at"],
+                name="orders_handed_over",
             ),
         ),
         migrations.AddConstraint(
@@ -263,6 +373,12 @@ class Migration(migrations.Migration):
             model_name="orderline",
             constraint=models.CheckConstraint(
                 condition=models.Q(("quantity__gt", 0)), name="order_line_not_empty"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="supply",
+            constraint=models.UniqueConstraint(
+                fields=("line", "is_substitute"), name="line_supplied_once"
             ),
         ),
     ]

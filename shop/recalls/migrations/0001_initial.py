@@ -7,9 +7,9 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0004_dismissed_offers"),
-        ("catalogue", "0004_product_recalled"),
-        ("orders", "0002_supplies"),
+        ("accounts", "0001_initial"),
+        ("catalogue", "0001_initial"),
+        ("orders", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -9,10 +9,10 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0003_substitute_choices"),
-        ("catalogue", "0004_product_recalled"),
+        ("accounts", "0001_initial"),
+        ("catalogue", "0001_initial"),
         ("delivery", "0001_initial"),
-        ("orders", "0002_supplies"),
+        ("orders", "0001_initial"),
     ]
 
     operations = [

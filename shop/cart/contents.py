@@ -14,7 +14,7 @@ from shop.catalogue.stock import shortage
 from shop.core.current import format_money
 from shop.pricing.arithmetic import divide
 from shop.pricing.quote import PricedLine, Quote
-from shop.pricing.terms import PRODUCT_KINDS, Offer
+from shop.pricing.terms import MULTIBUYS, PRODUCT_KINDS, Offer
 from shop.promotions.till import Till
 from shop.promotions.wording import headline
 
@@ -38,9 +38,12 @@ class Item:
 
     @property
     def unit_price_label(self) -> str:
-        """At the price that the line comes to."""
-        price = divide(self.priced.spend * self.product.per, self.priced.line.quantity)
-        price = price if self.priced.product_shares else self.product.price
+        """As on its tile or, with a multibuy, at the price that the line comes to."""
+        line, offers = self.priced.line, [share.offer for share in self.priced.product_shares]
+        if any(offer.kind in MULTIBUYS for offer in offers):
+            price = divide(self.priced.spend, line.quantity)
+        else:
+            price = line.price - sum(line.cut(offer, line.per) for offer in offers)
         return unit_price_label(price, self.product.size, self.product.sold_by)
 
 

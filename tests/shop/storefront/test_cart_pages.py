@@ -72,3 +72,9 @@ def test_a_code_is_applied_and_removed(client):
     assertContains(client.post("/cart/code/", {"code": "nope"}, headers=HTMX), "do not know")
     client.post("/cart/code/", {"remove": "TEN"})
     assert Cart.objects.get().codes == []
+
+
+def test_the_cart_gives_the_tiles_unit_price_whatever_the_lines_rounding(client):
+    beef = factories.product("Beef", 279, sold_by="weight")
+    factories.promotion(products=[beef], percent=35)
+    assertContains(tap(client, "more", beef, headers=HTMX), "$1.81/kg")

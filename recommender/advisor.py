@@ -50,8 +50,8 @@ class Advisor:
     def occasion(self) -> Occasion:
         """What the cart, and today's promotions, say about this order."""
         till = self.visit.till
-        covered, now = coverage(self.catalogue, till.book), till.now.timestamp()
-        promoted = covered.rows[(covered.starts <= now) & (now < covered.ends)]
+        covered = coverage(self.catalogue, till.book)
+        promoted = covered.rows[covered.running_at(till.now.timestamp())]
         return self.knowledge.occasion(self.cart_rows, promoted)
 
     def rows(self, product_ids: Iterable[int]) -> Ints:

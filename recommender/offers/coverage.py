@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints
+from recommender.arrays import Floats, Ints, Mask
 from shop.catalogue.snapshot import Catalogue
 from shop.pricing.book import Book
 from shop.pricing.terms import PRODUCT_KINDS
@@ -20,6 +20,9 @@ class Coverage:
     rows: Ints
     starts: Floats
     ends: Floats
+
+    def running_at(self, timestamp: float) -> Mask:
+        return (self.starts <= timestamp) & (timestamp < self.ends)
 
 
 @lru_cache(maxsize=1)

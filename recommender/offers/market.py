@@ -58,7 +58,7 @@ def department(catalogue: Catalogue, category_id: int | None) -> int:
 def _read_market(knowledge: Knowledge, book: Book, now: float) -> Market:
     catalogue, assortment = knowledge.catalogue, _assortment(knowledge)
     covered = coverage(catalogue, book)
-    running = (covered.starts <= now) & (now < covered.ends)
+    running = covered.running_at(now)
     promotions, rows = covered.promotions[running], covered.rows[running]
     goods = _read_goods(catalogue, np.unique(rows))
     depths = _depths(book, promotions, rows, goods["price"][rows], goods["weighed"][rows])

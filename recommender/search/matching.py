@@ -15,7 +15,6 @@ from recommender.search.engine import engine_for, shop_settings, taste_of
 from recommender.search.services import record_failed_search
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
-from shop.core.current import current_shop
 from shop.storefront.tiles import Tile, load_tiles
 
 MAX_RESULTS = 960
@@ -70,7 +69,7 @@ def search(advisor: Advisor, query: str, *, as_typed: bool = False) -> Hits:
     engine = engine_for(advisor.catalogue)
     hits = engine.search(query, taste_of(advisor), MAX_RESULTS, as_typed=as_typed)
     if not hits.total:
-        record_failed_search(query, current_shop().day_of(advisor.visit.now))
+        record_failed_search(query, advisor.visit.today)
     return hits
 
 

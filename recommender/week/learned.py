@@ -61,7 +61,7 @@ def on_the_way(pantry: Pantry, today: int) -> Floats:
 def supplies(advisor: Advisor, fit: HouseholdFit) -> list[Supply]:
     """What will run out soonest comes first. A type bought once has no rate of use yet."""
     pantry, catalogue, visit = fit.pantry, advisor.catalogue, advisor.visit
-    today = visit.till.shop.day_of(visit.now).toordinal()
+    today = visit.today.toordinal()
     incoming = on_the_way(pantry, today)
     found = []
     for type_id, packs, coming, use in zip(

@@ -85,8 +85,7 @@ class Week:
 
     @property
     def _today(self) -> int:
-        visit = self.advisor.visit
-        return visit.till.shop.day_of(visit.now).toordinal()
+        return self.advisor.visit.today.toordinal()
 
     @cached_property
     def _probabilities(self) -> Floats:

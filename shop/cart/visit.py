@@ -1,7 +1,7 @@
 """What one request knows of its shopper. Each part is read once, and only if it is needed."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -53,6 +53,11 @@ class Visit:
     @cached_property
     def till(self) -> Till:
         return Till(self.now, self.household.pk if self.household else None)
+
+    @cached_property
+    def today(self) -> date:
+        """By the shop's clock."""
+        return self.till.shop.day_of(self.now)
 
     @cached_property
     def cart(self) -> Cart | None:

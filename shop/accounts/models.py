@@ -44,6 +44,17 @@ class Household(SubstituteChoices):
         default=new_reference,
         help_text=_("Its name in the household column of files."),
     )
+    name = models.CharField(_("name"), max_length=200, blank=True, default="", db_default="")
+    email = models.EmailField(
+        _("imported email address"),
+        blank=True,
+        default="",
+        db_default="",
+        db_index=True,
+        help_text=_("Whoever verifies this address receives the household's history."),
+    )
+    # Whether the shop may learn from its orders. `shop.privacy` switches it.
+    personalised = models.BooleanField(default=True, db_default=True, editable=False)
     allergens = allergens_field(_("allergens to warn about"))
     # Ids of the products that it asked not to have suggested. Every page needs them.
     unwanted = ArrayField(models.BigIntegerField(), default=list, editable=False)
@@ -53,6 +64,13 @@ class Household(SubstituteChoices):
     )
     # Raised with every change to what is known of its purchases: see `record_evidence`.
     revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(email=Lower("email")), name="imported_email_is_lower_case"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.reference

@@ -16,7 +16,7 @@ from django.core.management import CommandError
 
 from config.database import disconnect
 from config.errors import StartError
-from config.interrupts import uninterrupted
+from config.interrupts import raise_on_stop_signals, stop_postponed, uninterrupted
 from config.terminal import note
 from config.waiting import wait_until
 
@@ -47,7 +47,8 @@ class Child:
         self._restarts.append(now)
         note(f"The {self.name} ended with status {self.process.exitcode}. Restarting it.")
         self.kill()
-        self._start()
+        with stop_postponed():
+            self._start()
 
     def kill(self) -> None:
         self.process.kill()
@@ -63,6 +64,7 @@ class Child:
 
     def _run(self) -> None:
         os.setsid()  # Ctrl-C reaches only the launcher, which stops things in order
+        raise_on_stop_signals()  # they were postponed for the fork
         threading.Thread(target=_die_with_launcher, daemon=True).start()
         try:
             self._work()
@@ -82,7 +84,8 @@ def running(work: Mapping[str, Work]) -> Iterator[list[Child]]:
     """Start a child for each named piece of work, and stop them all at the end."""
     children: list[Child] = []
     try:
-        children.extend(Child(name, function) for name, function in work.items())
+        with stop_postponed():  # or a child could start and never be listed
+            children.extend(Child(name, function) for name, function in work.items())
         yield children
     finally:
         with uninterrupted():

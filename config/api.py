@@ -10,6 +10,7 @@ from recommender.search import api as search
 from recommender.week import api as week
 from shop.accounts import api as accounts
 from shop.cart import api as cart
+from shop.clients import api as clients
 from shop.closures import api as closures
 from shop.core import api as core
 from shop.core.converters import KeyConverter
@@ -37,8 +38,9 @@ urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     path("shop/", core.ShopView.as_view()),
-    path("tokens/", accounts.TokensView.as_view()),
-    path("tokens/current/", accounts.CurrentTokenView.as_view()),
+    path("tokens/", clients.TokensView.as_view()),
+    path("tokens/<int:pk>/", clients.TokenView.as_view()),
+    path("tokens/current/", clients.CurrentTokenView.as_view()),
     path("household/", accounts.HouseholdView.as_view()),
     path("products/", storefront.ProductListView.as_view()),
     path("products/<key:sku>/", storefront.ProductView.as_view()),

@@ -8,12 +8,12 @@ from rest_framework.test import APIClient
 
 from shop.accounts.evidence import record_evidence
 from shop.accounts.models import User
-from shop.accounts.tokens import issue_token
 from shop.cart.contents import Contents
 from shop.cart.models import Cart
 from shop.cart.services import set_quantity
 from shop.catalogue.models import Brand, Category, Product
 from shop.catalogue.services import save_brand, save_category, save_products
+from shop.clients.tokens import issue_token, scopes_open_to
 from shop.core.current import current_shop
 from shop.core.models import Shop
 from shop.delivery.models import Address, SlotPattern
@@ -38,8 +38,10 @@ def user(**fields):
     return User.objects.create_user(f"shopper{next(_numbers)}@example.com", PASSWORD, **fields)
 
 
-def api_client(user):
-    return APIClient(headers={"Authorization": f"Bearer {issue_token(user)}"})
+def api_client(user, scopes=None):
+    """By default its token has every scope that the account can have."""
+    _, secret = issue_token(user, scopes or scopes_open_to(user))
+    return APIClient(headers={"Authorization": f"Bearer {secret}"})
 
 
 def category(path):

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "shop.accounts",
     "shop.cart",
     "shop.catalogue",
+    "shop.clients",
     "shop.closures",
     "shop.core",
     "shop.delivery",
@@ -117,9 +118,10 @@ ACCOUNT_CHANGE_EMAIL = True
 
 # API
 
+API_ROOT = "/api/v1/"
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "shop.accounts.tokens.BearerAuthentication",
+        "shop.clients.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

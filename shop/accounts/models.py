@@ -1,4 +1,3 @@
-import hashlib
 import secrets
 from typing import Any, ClassVar
 
@@ -119,23 +118,6 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def clean(self) -> None:
         self.email = self.email.lower()
-
-
-class ApiToken(models.Model):
-    """Only the digest is stored, so a copy of the database signs nobody in."""
-
-    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
-    digest = models.CharField(max_length=64, unique=True)
-    # Changing the password ends every token, as it ends every session.
-    password_stamp = models.CharField(max_length=128)
-    created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"Token of {self.user}"
-
-    @staticmethod
-    def digest_of(secret: str) -> str:
-        return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def household_of(request: HttpRequest) -> Household:

@@ -1,16 +1,10 @@
 import pytest
-from rest_framework.test import APIClient
 
-from shop.accounts.models import ApiToken, User
-from shop.accounts.tokens import MAX_TOKENS, issue_token
+from shop.accounts.models import User
 from shop.mail.models import Mail
 from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db
-
-
-def sign_in(api, user, password=PASSWORD):
-    return api.post("/api/v1/tokens/", {"email": user.email.upper(), "password": password})
 
 
 def test_signing_up_makes_a_household_and_queues_the_mail(client):
@@ -32,33 +26,6 @@ def test_the_admin_signs_in_on_the_shops_page(client):
 
 def test_a_shopper_cannot_enter_the_admin(shopper):
     assert shopper.get("/admin/", follow=True).status_code == 403
-
-
-def test_a_token_works_until_it_is_given_up(guest_api, user):
-    token = sign_in(guest_api, user).json()["token"]
-    assert token not in ApiToken.objects.get().digest
-    api = APIClient(headers={"Authorization": f"Bearer {token}"})
-    assert api.get("/api/v1/orders/").status_code == 200
-    assert api.delete("/api/v1/tokens/current/").status_code == 204
-    assert api.get("/api/v1/orders/").status_code == 401
-
-
-def test_a_new_password_ends_tokens(api, user):
-    user.set_password("another long password")
-    user.save()
-    assert api.get("/api/v1/orders/").status_code == 401
-
-
-def test_guessing_passwords_is_stopped(guest_api, user):
-    codes = [sign_in(guest_api, user, "wrong").status_code for _ in range(7)]
-    assert (codes[0], codes[-1]) == (400, 429)
-    assert sign_in(guest_api, user).status_code == 429
-
-
-def test_old_tokens_make_room_for_new(user):
-    for _ in range(MAX_TOKENS + 3):
-        issue_token(user)
-    assert user.api_tokens.count() == MAX_TOKENS
 
 
 def test_a_client_records_the_households_allergens(api, household):

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from config.waiting import wait_until
+from tests.browser.checks import wide_only
 from tests.services import temporary_larder
 
 PASSWORD = "a long test password"
@@ -126,6 +127,7 @@ def table(staff, name, first_day, last_day):
     return list(csv.DictReader(staff.request.get(url).text().splitlines()))
 
 
+@wide_only
 def test_two_weeks_from_slot_to_receipt(page, staff, shop):
     first = datetime.now(UTC).date() + timedelta(days=5)
     second = first + timedelta(weeks=1)

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from config.waiting import wait_until
+from tests.browser.checks import phone_only, wide_only
 
 PASSWORD = "a long test password"
 
@@ -15,6 +16,7 @@ def aisle_names(page):
     return [text.split("\n")[-1] for text in page.locator(".aisles > a").all_inner_texts()]
 
 
+@wide_only
 def test_an_order_teaches_the_shop_through_the_real_worker(page, demo):
     page.goto("/accounts/signup/")
     page.get_by_label("Email").fill("cats@example.com")
@@ -61,6 +63,7 @@ def test_an_order_teaches_the_shop_through_the_real_worker(page, demo):
     )
 
 
+@wide_only
 def test_sample_households_each_see_their_own_week_and_aisles(page):
     seen = set()
     for title in ("Young family", "Fresh cooks", "Quick and easy", "Pet lovers"):
@@ -89,8 +92,8 @@ def test_quick_taps_all_count_and_focus_stays(page):
     expect(second.get_by_role("button", name="More")).to_be_focused()
 
 
+@phone_only
 def test_on_a_phone_the_cart_is_a_sheet(page):
-    page.set_viewport_size({"width": 390, "height": 844})
     page.goto("/")
     page.locator("main .add").first.click()
     expect(page.locator("#cart-handle .count")).to_have_text("1")

@@ -13,10 +13,9 @@ const activate = (option) => {
 };
 const showSuggestions = (wanted) => {
   suggestions.hidden = !(wanted && suggestions.children.length && !isList());
-  search.q.ariaExpanded = !suggestions.hidden;
   activate(null);
 };
-Object.assign(search.q, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: false });
+Object.assign(search.q, { ariaAutoComplete: "list", ariaHasPopup: "listbox" });
 search.q.setAttribute("aria-controls", suggestions.id);
 search.q.addEventListener("input", () => {
   showSuggestions(!suggestions.hidden);

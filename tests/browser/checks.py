@@ -1,0 +1,35 @@
+"""What the browser's tests ask of any page."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# Both schemes have the same markup, so only the rules about colour need a second run.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+
+wide_only = pytest.mark.parametrize("screen", ["wide"])
+phone_only = pytest.mark.parametrize("screen", ["phone"])
+
+
+def _violations(page, only):
+    options = {"runOnly": only, "resultTypes": ["violations"], "preload": False}
+    found = page.evaluate("async options => (await axe.run(options)).violations", options)
+    return [
+        f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
+        for rule in found
+        for node in rule["nodes"][:3]
+    ]
+
+
+def assert_accessible(page):
+    """The page as it stands meets WCAG 2.2 AA in light and dark, and does not scroll sideways."""
+    page.wait_for_load_state()
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)  # unlike a script tag, it needs no leave from the policy
+    problems = _violations(page, WCAG_22_AA)
+    page.emulate_media(color_scheme="dark")
+    problems += [f"dark {problem}" for problem in _violations(page, COLOUR_RULES)]
+    page.emulate_media(color_scheme="light")
+    if (extra := page.evaluate("document.documentElement.scrollWidth - innerWidth")) > 0:
+        problems.append(f"scrolls sideways by {extra} px")
+    assert not problems, "\n".join([page.url, *problems])

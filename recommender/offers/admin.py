@@ -77,7 +77,8 @@ class OfferRankingAdmin(BaseAdmin):
 
 def _tables(form: TryForm) -> list[Table]:
     # A visit with no session: the list is forgotten with it.
-    visit = Visit(form.cleaned_data.get("household"), timezone.now())
+    now = timezone.now()
+    visit = Visit(form.cleaned_data.get("household"), now, as_of=now)
     if not form.cleaned_data.get("with_cart"):
         visit.cart = None
     advisor = visit.part(Advisor)

@@ -54,7 +54,9 @@ class Board:
         self.visit, self.advisor = visit, visit.part(Advisor)
         self.listed = current_list(visit)
         self.settings = PromotionRankSettings(expansion=method or current_method())
-        self.market = current_market(self.advisor.knowledge, visit.till.book, visit.now)
+        self.market = current_market(
+            self.advisor.knowledge, visit.till.book, visit.till.now, preview=visit.is_preview
+        )
         self.pairs = self.market.pairs
         # By row. None for a product that has gone off sale.
         self._tiles: dict[int, Tile | None] = {}

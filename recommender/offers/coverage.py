@@ -1,6 +1,7 @@
 """Which promotion covers which product, as arrays for ranking."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
 from shop.catalogue.snapshot import Catalogue
-from shop.pricing.book import Book
+from shop.pricing.book import Book, Campaign
 from shop.pricing.terms import PRODUCT_KINDS
 
 
@@ -26,19 +27,35 @@ class Coverage:
 
 
 @lru_cache(maxsize=1)
-def coverage(catalogue: Catalogue, book: Book) -> Coverage:
+def ranges(catalogue: Catalogue) -> dict[tuple[int | None, int | None], list[int]]:
+    """The rows of each category and brand."""
     by_range: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
     for row, listing in enumerate(catalogue.listings):
         by_range[listing.category_id, listing.brand_id].append(row)
+    return dict(by_range)
+
+
+def rows_in_scope(
+    catalogue: Catalogue, book: Book, campaigns: Iterable[Campaign]
+) -> dict[Campaign, set[int]]:
+    """For some of the book's campaigns, each of which has a scope."""
     covered = {
         campaign: {catalogue.rows[pk] for pk in campaign.product_ids if pk in catalogue.rows}
-        for campaign in book.campaigns.values()
-        if campaign.offer.kind in PRODUCT_KINDS and not campaign.offer.code
+        for campaign in campaigns
     }
-    for (category_id, brand_id), members in by_range.items():
+    for (category_id, brand_id), members in ranges(catalogue).items():
         for campaign in book.in_range(catalogue.shelf(category_id).ids, brand_id) & covered.keys():
             covered[campaign].update(members)
+    return covered
 
+
+def read_coverage(catalogue: Catalogue, book: Book) -> Coverage:
+    advertised = (
+        campaign
+        for campaign in book.campaigns.values()
+        if campaign.offer.kind in PRODUCT_KINDS and not campaign.offer.code
+    )
+    covered = rows_in_scope(catalogue, book, advertised)
     sizes = [len(rows) for rows in covered.values()]
     rows = np.array([row for each in covered.values() for row in each], np.int64)
     sold = catalogue.on_sale[rows]
@@ -48,3 +65,6 @@ def coverage(catalogue: Catalogue, book: Book) -> Coverage:
         starts=np.repeat([c.starts.timestamp() for c in covered], sizes)[sold],
         ends=np.repeat([c.ends.timestamp() if c.ends else np.inf for c in covered], sizes)[sold],
     )
+
+
+coverage = lru_cache(maxsize=1)(read_coverage)

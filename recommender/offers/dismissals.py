@@ -33,7 +33,7 @@ def dismissed_offers(visit: Visit) -> list[Offer]:
 def advertised(visit: Visit, promotion_id: int) -> Offer | None:
     """The offer, if it is a running product offer without a code: no other is ever shown."""
     campaign = visit.till.book.campaigns.get(promotion_id)
-    if campaign is None or not campaign.runs_at(visit.now):
+    if campaign is None or not campaign.runs_at(visit.till.now):
         return None
     offer = campaign.offer
     return offer if offer.kind in PRODUCT_KINDS and not offer.code else None

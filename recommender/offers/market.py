@@ -14,7 +14,7 @@ from django.db.models import Q
 from recommender.arrays import Floats, Ints, Mask
 from recommender.household.tables import locate
 from recommender.knowledge import Knowledge
-from recommender.offers.coverage import coverage
+from recommender.offers.coverage import Coverage, coverage, read_coverage
 from recommender.promotionrank.inputs import Assortment, Pairs
 from shop.catalogue.models import Product, SoldBy
 from shop.catalogue.snapshot import Catalogue
@@ -39,15 +39,18 @@ class Market:
     restrictions: Ints
 
 
-class _Latest:
-    market: Market | None = None
+# By whether it is for a preview, which must not displace the shoppers' market.
+_latest: dict[bool, Market] = {}
 
 
-def current_market(knowledge: Knowledge, book: Book, now: datetime) -> Market:
-    market, moment = _Latest.market, now.timestamp()
+def current_market(
+    knowledge: Knowledge, book: Book, now: datetime, *, preview: bool = False
+) -> Market:
+    market, moment = _latest.get(preview), now.timestamp()
     is_same = market and market.knowledge is knowledge and market.book is book
     if not (market and is_same and market.since <= moment < market.until):
-        market = _Latest.market = _read_market(knowledge, book, moment)
+        covered = (read_coverage if preview else coverage)(knowledge.catalogue, book)
+        market = _latest[preview] = _read_market(knowledge, book, covered, moment)
     return market
 
 
@@ -55,9 +58,8 @@ def department(catalogue: Catalogue, category_id: int | None) -> int:
     return next(iter(catalogue.shelf(category_id).ids), 0)
 
 
-def _read_market(knowledge: Knowledge, book: Book, now: float) -> Market:
+def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float) -> Market:
     catalogue, assortment = knowledge.catalogue, _assortment(knowledge)
-    covered = coverage(catalogue, book)
     running = covered.running_at(now)
     promotions, rows = covered.promotions[running], covered.rows[running]
     goods = _read_goods(catalogue, np.unique(rows))

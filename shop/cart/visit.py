@@ -18,6 +18,7 @@ from shop.cart.contents import Contents
 from shop.cart.models import Cart
 from shop.cart.services import adopt_cart
 from shop.catalogue.models import Product
+from shop.promotions.future import previewed_moment
 from shop.promotions.till import Till
 
 GUEST_CART = "cart"
@@ -27,10 +28,18 @@ T = TypeVar("T")
 
 class Visit:
     def __init__(
-        self, household: Household | None, now: datetime, session: SessionBase | None = None
+        self,
+        household: Household | None,
+        now: datetime,
+        session: SessionBase | None = None,
+        *,
+        as_of: datetime | None = None,
     ) -> None:
         """Only a guest needs a session, so a task can visit for a household."""
         self.household, self.now = household, now
+        # The moment that staff are previewing. Only the till follows it: `now` stays the clock's,
+        # so nothing is ever ordered at another day's prices.
+        self.as_of = as_of
         self.session: SessionBase | dict[str, Any] = {} if session is None else session
         self._parts: dict[object, Any] = {}
 
@@ -39,7 +48,9 @@ class Visit:
         """The same one each time for a request."""
         if "visit" not in vars(request):
             household = getattr(request.user, "household", None)
-            vars(request)["visit"] = cls(household, timezone.now(), request.session)
+            now = timezone.now()
+            as_of = previewed_moment(request, now)
+            vars(request)["visit"] = cls(household, now, request.session, as_of=as_of)
         visit: Visit = vars(request)["visit"]
         return visit
 
@@ -50,9 +61,14 @@ class Visit:
         part: T = self._parts[kind]
         return part
 
+    @property
+    def is_preview(self) -> bool:
+        """No shopper sees this visit, so it counts toward no result."""
+        return self.as_of is not None
+
     @cached_property
     def till(self) -> Till:
-        return Till(self.now, self.household.pk if self.household else None)
+        return Till(self.as_of or self.now, self.household.pk if self.household else None)
 
     @cached_property
     def today(self) -> date:

@@ -15,6 +15,9 @@ from shop.catalogue.models import Brand, Category, Product
 from shop.core.fields import MoneyField, percent_field
 from shop.pricing.terms import PRODUCT_KINDS, Kind, Offer
 
+VIEW, ADD, CHANGE, DELETE = (
+    f"promotions.{action}_promotion" for action in ("view", "add", "change", "delete")
+)
 MAX_GROUP = 100
 DAY_RANGE = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
 

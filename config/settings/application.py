@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "navigation",
     "recommender",
     "recommender.offers",
+    "recommender.results",
     "recommender.search",
     "recommender.week",
     "shop.accounts",

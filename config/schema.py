@@ -18,6 +18,8 @@ from config.terminal import note
 SCHEMA_LOCK = int.from_bytes(b"larder")
 UNFINISHED = "larder_setup_unfinished"  # a table that exists only while a database is being set up
 
+Key = tuple[str, str]  # a migration's app and name
+
 
 def require_current() -> None:
     with _locked_schema() as pending:
@@ -63,12 +65,20 @@ def _locked_schema() -> Iterator[bool]:
             _set_up(database)
             yield False
         else:
-            yield any(key not in loader.applied_migrations for key in loader.graph.nodes)
+            yield bool(missing_migrations(loader, set(loader.applied_migrations)))
+
+
+def missing_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:
+    return loader.graph.nodes.keys() - applied
+
+
+def unknown_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:
+    squashed = {key for migration in loader.replacements.values() for key in migration.replaces}
+    return applied - loader.disk_migrations.keys() - squashed
 
 
 def _refuse_newer(loader: MigrationLoader) -> None:
-    squashed = {key for migration in loader.replacements.values() for key in migration.replaces}
-    if unknown := loader.applied_migrations.keys() - loader.disk_migrations.keys() - squashed:
+    if unknown := unknown_migrations(loader, set(loader.applied_migrations)):
         raise StartError(
             f"The database comes from a newer version of Larder (it has the migration "
             f"{'.'.join(min(unknown))}). Upgrade Larder, or restore a dump."

@@ -2,13 +2,14 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
-from shop.core.views import health
+from config.web.failures import server_error
 
 # The admin signs in through the shop's page, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", include("shop.storefront.urls")),
+    path("", include("shop.clients.urls")),
     path("", include("shop.orders.urls")),
     path("", include("shop.payments.urls")),
     path("staff/", include("shop.fulfilment.urls")),
@@ -23,5 +24,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),
     path("demo/", include("demo.urls")),
-    path("healthz", health, name="health"),
 ]
+handler500 = server_error

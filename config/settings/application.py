@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "csp",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -51,8 +52,13 @@ INSTALLED_APPS = [
     "shop.storefront",
 ]
 MIDDLEWARE = [
+    "config.web.proxy.proxy_middleware",
+    "config.web.policy.PolicyMiddleware",
+    "config.web.health.health_middleware",
+    "config.web.log.log_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "shop.clients.middleware.api_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -126,10 +132,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["shop.core.parsing.JSONParser"],
+    "DEFAULT_THROTTLE_CLASSES": ["shop.clients.throttling.Throttle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "shop.core.pagination.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "shop.clients.schema.AutoSchema",
     "EXCEPTION_HANDLER": "shop.core.api.exception_handler",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
@@ -145,8 +152,6 @@ SPECTACULAR_SETTINGS = {
         "OrderStatusEnum": "shop.orders.models.Status",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
 CELERY_TASK_ROUTES = {
@@ -162,5 +167,6 @@ CELERY_BEAT_SCHEDULE = {
         ("shop.orders.tasks.close_due_orders", 60),
         ("shop.standing.tasks.sweep_standing_orders", 60),
         ("shop.cart.tasks.forget_guests", 3600),
+        ("shop.clients.tasks.forget_old_calls", 600),
     ]
 }

@@ -26,7 +26,11 @@ _site = environment.parse_site(
 SITE_URL = f"{_site.scheme}://{_site.netloc}"
 ALLOWED_HOSTS = sorted({"127.0.0.1", "localhost", "[::1]", str(_site.hostname)})
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+TRUSTED_PROXIES = environment.parse_networks(os.environ.get("LARDER_TRUSTED_PROXIES", ""))
+if _site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = environment.number("LARDER_HSTS_SECONDS", 365 * 24 * 3600, least=0)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # Database
 
@@ -85,9 +89,17 @@ if _mail_url := os.environ.get("EMAIL_URL"):
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"dated": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"request": {"()": "config.web.log.RequestFilter"}},
+    "formatters": {
+        "dated": {"format": "%(asctime)s %(levelname)s %(name)s %(request_id)s %(message)s"}
+    },
     "handlers": {
-        "terminal": {"class": "logging.StreamHandler", "formatter": "dated", "level": "WARNING"}
+        "terminal": {
+            "class": "logging.StreamHandler",
+            "filters": ["request"],
+            "formatter": "dated",
+            "level": "WARNING",
+        }
     },
     "root": {"handlers": ["terminal"], "level": "WARNING"},
     "loggers": {

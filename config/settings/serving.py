@@ -17,6 +17,7 @@ WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = False
 LOGGING["handlers"]["file"] = {
     "class": "logging.handlers.WatchedFileHandler",
     "filename": _home.logs / "larder.log",
+    "filters": ["request"],
     "formatter": "dated",
     "level": "WARNING",
 }

@@ -2,18 +2,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
 
 from shop.core.errors import Refusal
-
-
-@never_cache
-def health(request: HttpRequest) -> HttpResponse:
-    """Getting here took a query for the shop, so the database answers too."""
-    return HttpResponse("ok\n", content_type="text/plain")
 
 
 @contextmanager

@@ -8,11 +8,12 @@ from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models.functions import Coalesce, JSONArray, Lower
+from django.db.models.functions import Coalesce, JSONArray, Lower, Now
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from shop.catalogue.allergens import Declaration, allergens_field
+from shop.catalogue.diets import DietFacts
 from shop.core.fields import MoneyField, percent_field
 
 MAX_CATEGORY_DEPTH = 8
@@ -24,7 +25,7 @@ PATH_SEPARATOR = ">"
 ANCESTORS = "__".join(["parent"] * (MAX_CATEGORY_DEPTH - 1))
 
 
-class Category(models.Model):
+class Category(DietFacts):
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children"
     )
@@ -137,7 +138,7 @@ class ProductQuerySet(models.QuerySet["Product"]):
         return self.select_related("brand").annotate(price_pairs=ArraySubquery(pairs))
 
 
-class Product(models.Model):
+class Product(DietFacts):
     """Never deleted, since orders refer to it: it is taken off sale instead."""
 
     sku = models.CharField(_("SKU"), max_length=64, unique=True)
@@ -194,6 +195,8 @@ class Product(models.Model):
 
     photo = models.ImageField(blank=True)
     thumbnail = models.ImageField(blank=True, editable=False)
+    # The file name that an import gave for its photo, by which a ZIP of photos is matched.
+    photo_name = models.CharField(max_length=255, default="", db_default="", editable=False)
     ingredients = models.TextField(blank=True, max_length=10_000)
     labels = ArrayField(
         models.CharField(max_length=60),
@@ -215,10 +218,14 @@ class Product(models.Model):
 
     # The catalogue revision that last changed this product's listing.
     revision = models.PositiveBigIntegerField(default=0, editable=False, db_index=True)
+    # Kept by a trigger, for clients that sync.
+    changed_at = models.DateTimeField(db_default=Now(), editable=False)
 
     objects = ProductQuerySet.as_manager()
 
     price_pairs: Sequence[tuple[str, int]]
+    # Whether one household has had it before: see `shop.orders.received.products_for`.
+    familiar = False
 
     class Meta:
         constraints = [

@@ -7,7 +7,7 @@ whatever is unclear is refused or read as incomplete.
 import re
 
 from shop.catalogue.allergens import Allergen, Declaration
-from shop.imports import cells
+from shop.imports.reading import cells
 
 NONE, UNKNOWN = "none", "unknown"
 # An unread column of such a name would hold allergens that the declaration then denies.

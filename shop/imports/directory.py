@@ -6,7 +6,7 @@ from django.db.models import Func, TextField
 
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Category, Product
 from shop.catalogue.services import save_category
-from shop.imports.cells import category_path, tidy
+from shop.imports.reading.cells import category_path, tidy
 
 
 def name_key(name: str) -> str:

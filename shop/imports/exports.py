@@ -12,8 +12,8 @@ from shop.core.formulas import escape
 from shop.imports import orders, product_columns, promotions
 from shop.imports.allergens import declaration_cell
 from shop.imports.directory import Categories, attribute_names
-from shop.imports.numbers import number_cell
-from shop.imports.reader import ATTRIBUTE
+from shop.imports.reading.numbers import number_cell
+from shop.imports.reading.reader import ATTRIBUTE
 from shop.orders.received import received
 from shop.promotions.models import Promotion
 

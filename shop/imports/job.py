@@ -8,10 +8,10 @@ from pathlib import Path
 from django.db import transaction
 
 from shop.core.current import current_shop, open_shop
-from shop.imports.dates import Dates
-from shop.imports.numbers import Numbers
-from shop.imports.reader import Layout, read_table
-from shop.imports.table import Table
+from shop.imports.reading.dates import Dates
+from shop.imports.reading.numbers import Numbers
+from shop.imports.reading.reader import Layout, read_table
+from shop.imports.reading.table import Table
 
 
 @dataclass

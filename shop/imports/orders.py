@@ -11,10 +11,11 @@ from shop.catalogue.models import Product
 from shop.core.current import current_shop
 from shop.core.locks import lock
 from shop.core.models import Revision
-from shop.imports import bulk, cells
+from shop.imports import bulk
 from shop.imports.job import Job
-from shop.imports.reader import Layout
-from shop.imports.table import Table
+from shop.imports.reading import cells
+from shop.imports.reading.reader import Layout
+from shop.imports.reading.table import Table
 from shop.orders.models import Order, OrderLine, Status
 from shop.orders.numbers import skip_numbers
 from shop.orders.received import received

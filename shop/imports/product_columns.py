@@ -6,12 +6,13 @@ from typing import Any
 
 from shop.catalogue.models import MAX_GRAMS, PATH_SEPARATOR, SoldBy
 from shop.catalogue.photos import renditions
-from shop.imports import allergens, cells
+from shop.imports import allergens
 from shop.imports.directory import attribute_names, name_key
 from shop.imports.job import Job
 from shop.imports.problems import FileError
-from shop.imports.reader import ATTRIBUTE, Layout
-from shop.imports.table import Table
+from shop.imports.reading import cells
+from shop.imports.reading.reader import ATTRIBUTE, Layout
+from shop.imports.reading.table import Table
 
 LAYOUT = Layout(
     required=["sku"],

@@ -17,11 +17,12 @@ from shop.catalogue.services import (
     stamp_listings,
 )
 from shop.catalogue.type_directory import TypeDirectory
-from shop.imports import bulk, cells
+from shop.imports import bulk
 from shop.imports.directory import Brands, Categories
 from shop.imports.job import Job
 from shop.imports.product_columns import LAYOUT, Columns, emojis, read_columns
-from shop.imports.table import Table
+from shop.imports.reading import cells
+from shop.imports.reading.table import Table
 
 # As it is stored, and the fields that differ.
 Edit = tuple[Values, Values]
@@ -123,8 +124,11 @@ def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str])
 
 def _add(new: Sequence[Values]) -> None:
     if new:
-        fields = (field for field in Product._meta.concrete_fields if not field.primary_key)
-        blank = {field.attname: field.get_default() for field in fields}
+        blank = {
+            field.attname: field.get_default()
+            for field in Product._meta.concrete_fields
+            if not field.primary_key and (field.has_default() or not field.has_db_default())
+        }
         bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new))
 
 

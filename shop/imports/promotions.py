@@ -11,11 +11,11 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
 from shop.catalogue.models import Product
 from shop.core.locks import lock
-from shop.imports import cells
 from shop.imports.directory import Brands, Categories, name_key
 from shop.imports.job import Job
-from shop.imports.reader import Layout
-from shop.imports.table import Table
+from shop.imports.reading import cells
+from shop.imports.reading.reader import Layout
+from shop.imports.reading.table import Table
 from shop.pricing.terms import Kind
 from shop.promotions.models import MAX_GROUP, TERMS, Promotion, normal_code, require_scope
 from shop.promotions.services import EDITABLE_FIELDS, editing_promotions

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Func, Q
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -51,6 +52,8 @@ class Order(SubstituteChoices):
     checkout_key = models.CharField(max_length=50, db_default="", editable=False)
     # Raised by every change, so that an amendment made on an old view of it is refused.
     version = models.PositiveIntegerField(db_default=1, editable=False)
+    # Kept by a trigger, for clients that sync.
+    changed_at = models.DateTimeField(db_default=Now(), editable=False)
 
     slot = models.ForeignKey(Slot, models.PROTECT, null=True, blank=True, related_name="orders")
     cutoff_at = models.DateTimeField(_("cut-off"), null=True, blank=True)

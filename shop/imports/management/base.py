@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from shop.imports.dates import ORDERS
 from shop.imports.exports import Exporter, run_export
 from shop.imports.job import Importer, Job, run_import
 from shop.imports.problems import FileError
+from shop.imports.reading.dates import ORDERS
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 

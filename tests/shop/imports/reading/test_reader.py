@@ -1,8 +1,8 @@
 import pytest
 
-from shop.imports import reader
 from shop.imports.problems import FileError
-from shop.imports.reader import Layout, read_table
+from shop.imports.reading import reader
+from shop.imports.reading.reader import Layout, read_table
 
 CLEAN = "sku,name,tax_rate\n00123,Crème fraîche,7\nB,Jalapeño,\n"
 CELLS = {"sku": ["00123", "B"], "name": ["Crème fraîche", "Jalapeño"], "tax_rate": ["7", ""]}

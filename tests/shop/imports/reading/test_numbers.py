@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shop.core.money import MAX_AMOUNT, Currency
-from shop.imports.numbers import Numbers, number_cell
+from shop.imports.reading.numbers import Numbers, number_cell
 
 
 def money(cell, *others, code="EUR", mark=None):

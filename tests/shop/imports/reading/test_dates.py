@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shop.imports.dates import Dates
+from shop.imports.reading.dates import Dates
 
 
 def day(cell, *others, order=None):

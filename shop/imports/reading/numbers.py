@@ -11,7 +11,7 @@ from typing import Self
 from babel.numbers import get_currency_symbol
 
 from shop.core.money import Currency
-from shop.imports.cells import SCIENTIFIC
+from shop.imports.reading.cells import SCIENTIFIC
 
 MAX_LENGTH = 25
 

@@ -16,7 +16,7 @@ import charset_normalizer
 
 from shop.core.formulas import unescape
 from shop.imports.problems import FileError, Problems
-from shop.imports.table import Table
+from shop.imports.reading.table import Table
 
 MAX_BYTES = 100 * 2**20
 MAX_COLUMNS = 200

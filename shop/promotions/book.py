@@ -3,12 +3,10 @@
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Model, OuterRef
-
 from shop.core.current import current_shop
 from shop.pricing.book import Book, Campaign
-from shop.promotions.models import Promotion
+from shop.promotions.drafts import Scope
+from shop.promotions.models import Promotion, scope_column
 from shop.promotions.services import PROMOTIONS
 
 
@@ -18,25 +16,20 @@ def current_book() -> Book:
     return _load(shop.revision(PROMOTIONS), shop.zone)
 
 
+def campaign_of(promotion: Promotion, scope: Scope, zone: ZoneInfo) -> Campaign:
+    limited = bool(promotion.limit_total or promotion.limit_per_household)
+    return Campaign(promotion.offer, *promotion.period(zone), *scope, limited=limited)
+
+
 @lru_cache(maxsize=2)
 def _load(revision: int, zone: ZoneInfo) -> Book:
     promotions = Promotion.objects.filter(paused=False).annotate(
-        product_ids=_scope(Promotion.products.through, "product"),
-        category_ids=_scope(Promotion.categories.through, "category"),
-        brand_ids=_scope(Promotion.brands.through, "brand"),
+        product_ids=scope_column("products", "product"),
+        category_ids=scope_column("categories", "category"),
+        brand_ids=scope_column("brands", "brand"),
     )
-    return Book(
-        Campaign(
-            promotion.offer,
-            *promotion.period(zone),
-            product_ids=frozenset(promotion.product_ids),
-            category_ids=frozenset(promotion.category_ids),
-            brand_ids=frozenset(promotion.brand_ids),
-            limited=bool(promotion.limit_total or promotion.limit_per_household),
-        )
-        for promotion in promotions.order_by("pk")
-    )
-
-
-def _scope(through: type[Model], field: str) -> ArraySubquery:
-    return ArraySubquery(through._default_manager.filter(promotion=OuterRef("pk")).values(field))
+    campaigns = []
+    for each in promotions.order_by("pk"):
+        scope = Scope(*map(frozenset, (each.product_ids, each.category_ids, each.brand_ids)))
+        campaigns.append(campaign_of(each, scope, zone))
+    return Book(campaigns)

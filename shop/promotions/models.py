@@ -1,17 +1,20 @@
 from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
+from typing import Self
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Case, F, OuterRef, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from shop.accounts.models import Household
 from shop.catalogue.models import Brand, Category, Product
+from shop.core.current import current_shop
 from shop.core.fields import MoneyField, percent_field
 from shop.pricing.terms import PRODUCT_KINDS, Kind, Offer
 
@@ -19,6 +22,8 @@ VIEW, ADD, CHANGE, DELETE = (
     f"promotions.{action}_promotion" for action in ("view", "add", "change", "delete")
 )
 MAX_GROUP = 100
+MAX_NAME = 200
+MAX_CODE = 40
 DAY_RANGE = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
 
 KIND_LABELS = {
@@ -43,14 +48,37 @@ TERMS: dict[str, tuple[str, ...]] = {
     Kind.FREE_DELIVERY: (),
 }
 ALL_TERMS = ("percent", "amount", "buy", "pay")
+SCOPES = ("products", "categories", "brands")
 
 
 def normal_code(code: str) -> str:
     return code.strip().upper()
 
 
+class State(models.TextChoices):
+    RUNNING = "running", _("Running")
+    SCHEDULED = "scheduled", _("Scheduled")
+    PAUSED = "paused", _("Paused")
+    # By its date, by hand, or by reaching its limit.
+    ENDED = "ended", _("Ended")
+
+
+class PromotionQuerySet(models.QuerySet["Promotion"]):
+    def with_state(self, now: datetime) -> Self:
+        today = current_shop().day_of(now)
+        ended = Q(last_day__lt=today) | Q(ended_at__lte=now) | Q(times_used=F("limit_total"))
+        state = Case(
+            When(ended, then=Value(State.ENDED)),
+            When(paused=True, then=Value(State.PAUSED)),
+            When(first_day__gt=today, then=Value(State.SCHEDULED)),
+            default=Value(State.RUNNING),
+            output_field=models.CharField(),
+        )
+        return self.annotate(state=state)
+
+
 class Promotion(models.Model):
-    name = models.CharField(max_length=200, help_text=_("Shoppers see it."))
+    name = models.CharField(max_length=MAX_NAME, help_text=_("Shoppers see it."))
     kind = models.CharField(max_length=20, choices=KIND_LABELS, default=Kind.PERCENT_OFF.value)
     percent = percent_field(null=True, blank=True)
     amount = MoneyField(null=True, blank=True)
@@ -72,7 +100,7 @@ class Promotion(models.Model):
     paused = models.BooleanField(default=False)
     min_spend = MoneyField(_("minimum spend"), null=True, blank=True)
     code = models.CharField(
-        max_length=40, blank=True, help_text=_("An offer with a code is never advertised.")
+        max_length=MAX_CODE, blank=True, help_text=_("An offer with a code is never advertised.")
     )
     limit_per_household = models.PositiveIntegerField(
         _("orders per household"), null=True, blank=True, validators=[MinValueValidator(1)]
@@ -83,6 +111,13 @@ class Promotion(models.Model):
 
     times_used = models.PositiveIntegerField(_("orders so far"), default=0, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    ended_at = models.DateTimeField(_("ended by hand"), null=True, editable=False)
+    # Raised with every change, so that an edit of an older one can be refused.
+    version = models.PositiveIntegerField(default=1, db_default=1, editable=False)
+
+    objects = PromotionQuerySet.as_manager()
+
+    state: str
 
     class Meta:
         constraints = [
@@ -115,8 +150,27 @@ class Promotion(models.Model):
             errors["last_day"] = _("The last day is before the first.")
         if self.limit_total and self.limit_total < self.times_used:
             errors["limit_total"] = _("%d orders have used it already.") % self.times_used
-        if errors:
+        if errors := errors | self._changes_to_settled_fields():
             raise ValidationError(errors)
+
+    @property
+    def settled_fields(self) -> dict[str, StrOrPromise]:
+        """Those that can no longer change, each with the reason."""
+        settled: dict[str, StrOrPromise] = {}
+        if self.times_used:
+            reason = _("Orders have used this deal, so it stays. Duplicate it to offer another.")
+            settled |= dict.fromkeys(("kind", *ALL_TERMS), reason)
+        if self.ended_at:
+            reason = _("It was ended by hand. Duplicate it to run it again.")
+            settled |= dict.fromkeys(("first_day", "last_day", "paused"), reason)
+        return settled
+
+    def _changes_to_settled_fields(self) -> dict[str, StrOrPromise]:
+        if not (settled := self.settled_fields):
+            return {}
+        stored = Promotion.objects.get(pk=self.pk)
+        changed = (name for name in settled if getattr(stored, name) != getattr(self, name))
+        return {name: settled[name] for name in changed}
 
     @property
     def offer(self) -> Offer:
@@ -136,7 +190,25 @@ class Promotion(models.Model):
         """From its first day's start to its last day's end, which is exclusive."""
         starts = _midnight(self.first_day, zone) if self.first_day else self.created_at
         ends = _midnight(self.last_day + timedelta(days=1), zone) if self.last_day else None
-        return starts, ends
+        return starts, self.ended_at or ends
+
+    def is_over(self, now: datetime) -> bool:
+        ends = self.period(current_shop().zone)[1]
+        return ends is not None and ends <= now
+
+
+# Never `times_used`, which orders change while a form is open.
+EDITABLE_FIELDS = [
+    field.name
+    for field in Promotion._meta.concrete_fields
+    if field.editable and not field.primary_key
+]
+
+
+def scope_column(relation: str, field: str) -> ArraySubquery:
+    """For annotating promotions with one of their `SCOPES`, as an array."""
+    rows = getattr(Promotion, relation).through.objects.filter(promotion=OuterRef("pk"))
+    return ArraySubquery(rows.values(field))
 
 
 def _midnight(day: date, zone: tzinfo) -> datetime:
@@ -166,3 +238,41 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.promotion} by {self.household}"
+
+
+class Via(models.TextChoices):
+    FORM = "form", _("the form")
+    ACTION = "action", _("an action")
+    API = "api", _("the API")
+    IMPORT = "import", _("an import")
+
+
+class Action(models.TextChoices):
+    CREATED = "created", _("Created")
+    CHANGED = "changed", _("Changed")
+    PAUSED = "paused", _("Paused")
+    RESUMED = "resumed", _("Resumed")
+    ENDED = "ended", _("Ended")
+    DELETED = "deleted", _("Deleted")
+
+
+class Change(models.Model):
+    """One entry of a promotion's history. It outlives the promotion, and the editor's account."""
+
+    promotion = models.ForeignKey(
+        Promotion, models.DO_NOTHING, db_constraint=False, related_name="changes"
+    )
+    name = models.CharField(max_length=MAX_NAME)
+    at = models.DateTimeField(default=timezone.now)
+    by = models.EmailField(blank=True, help_text=_("Empty for the command line."))
+    via = models.CharField(max_length=6, choices=Via)
+    action = models.CharField(max_length=7, choices=Action)
+    # A list of {"field", "before", "after"}.
+    differences = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.action}"

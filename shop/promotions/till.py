@@ -74,10 +74,14 @@ class Till:
             delivery=Delivery(delivery_fee, Decimal(self.shop.tax_rate)),
         )
 
+    def knows_code(self, code: str) -> bool:
+        """A code is secret until its promotion starts."""
+        return code in self.book.by_code and self.book.by_code[code].starts <= self.now
+
     def code_problem(self, code: str) -> str:
-        campaign = self.book.by_code.get(code)
-        if campaign is None or self.now < campaign.starts:
+        if not self.knows_code(code):
             return _("We do not know the code %s.") % code
+        campaign = self.book.by_code[code]
         if not campaign.runs_at(self.now):
             return _("The code %s has expired.") % code
         if campaign.offer.id in self.used_up:

@@ -1,0 +1,91 @@
+"""Shops that run on loopback, and signed-in shoppers who reach them as browsers do."""
+
+import json
+import re
+import socket
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import requests
+
+from benchmarks.grocer import LARDER, Grocer
+
+CSRF = 32 * "x"
+PATIENCE = 300
+
+
+class Browser:
+    def __init__(self, url: str, session: str) -> None:
+        self.url = url
+        self.http = requests.Session()
+        self.http.trust_env = False
+        for name, value in {"sessionid": session, "csrftoken": CSRF}.items():
+            self.http.cookies.set(name, value, domain="127.0.0.1")
+        self.http.headers["X-CSRFToken"] = CSRF
+
+    def send(self, method: str, path: str, **options: Any) -> requests.Response:
+        answer = self.http.request(
+            method, self.url + path, allow_redirects=False, timeout=PATIENCE, **options
+        )
+        answer.raise_for_status()
+        return answer
+
+    def get(self, path: str) -> requests.Response:
+        answer = self.send("GET", path)
+        assert answer.status_code == 200, (path, answer.status_code)
+        return answer
+
+
+class Shopper(Browser):
+    """One of Larder's. `ids` are those of the products that it may handle, by SKU."""
+
+    def __init__(self, url: str, ids: Mapping[str, int], session: str, address: int) -> None:
+        super().__init__(url, session)
+        self.ids, self.address = ids, address
+
+    def fill(self, quantities: Mapping[str, int]) -> None:
+        self.send("DELETE", "/api/v1/cart/")
+        lines = [f"{self.ids[sku]}:{quantity}" for sku, quantity in quantities.items()]
+        self.send("POST", "/cart/fill/", data={"line": lines})
+
+    def add(self, sku: str) -> requests.Response:
+        """As a tap does: the answer holds the priced cart and its five offers."""
+        change = {"change": f"more:{self.ids[sku]}"}
+        return self.send("POST", "/cart/change/", data=change, headers={"HX-Request": "true"})
+
+    def look_at_checkout(self) -> dict[str, object]:
+        """The form as the page fills it in."""
+        page = self.get("/checkout/").text
+        seen = dict(re.findall(r'name="(cart_token|total)" value="([^"]*)"', page))
+        [slot] = re.findall(r'name="slot" value="([^"]*)"[^>]* checked', page)
+        return seen | {"slot": slot, "address": self.address}
+
+    def order(self, form: Mapping[str, object]) -> requests.Response:
+        return self.send("POST", "/checkout/", data=form)
+
+
+def shoppers(
+    grocer: Grocer, url: str, households: Sequence[str], skus: Sequence[str]
+) -> list[Shopper]:
+    code = f"from benchmarks.seating import seat; seat({list(households)}, {list(skus)})"
+    known = json.loads(grocer.larder("shell", "--no-imports", "--command", code))
+    return [Shopper(url, known["ids"], **seat) for seat in known["seats"]]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def larder_up(grocer: Grocer) -> Iterator[str]:
+    """The whole shop as its grocer runs it, workers and all. Gives its address."""
+    command = [LARDER, "up", "--port", str(port := free_port())]
+    with subprocess.Popen(command, env=grocer.environment, stdout=subprocess.PIPE) as launcher:
+        try:
+            assert any(b"Ctrl-C" in line for line in launcher.stdout)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            launcher.terminate()

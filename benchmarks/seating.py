@@ -1,0 +1,32 @@
+"""Run in a shop's shell: accounts for its households, so that clients can shop as them."""
+
+import json
+from datetime import time
+
+from django.test import Client
+
+from shop.accounts.models import Household, User
+from shop.catalogue.models import Product
+from shop.delivery.models import Address, SlotPattern
+
+
+def seat(references: list[str], skus: list[str]) -> None:
+    """Print each household's session and address, and the ids of these products."""
+    if not SlotPattern.objects.exists():
+        for hour in range(8, 20, 2):
+            SlotPattern.objects.create(
+                weekdays=list(range(7)), starts=time(hour), ends=time(hour + 2), capacity=500
+            )
+    seats = [_seat(Household.objects.get(reference=reference)) for reference in references]
+    ids = dict(Product.objects.filter(sku__in=skus).values_list("sku", "pk"))
+    print(json.dumps({"seats": seats, "ids": ids}))
+
+
+def _seat(household: Household) -> dict[str, object]:
+    user = household.members.first() or User.objects.create_user(
+        f"household-{household.pk}@example.com", household=household
+    )
+    address = Address.objects.get_or_create(household=household, postcode="00000")[0]
+    client = Client()
+    client.force_login(user)
+    return {"session": client.session.session_key, "address": address.pk}

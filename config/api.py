@@ -1,7 +1,7 @@
 """The addresses under /api/v1/."""
 
 from django.urls import path, register_converter
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from django.views.generic import TemplateView
 from rest_framework.routers import SimpleRouter
 
 from navigation import api as navigation
@@ -11,8 +11,9 @@ from recommender.week import api as week
 from shop.accounts import api as accounts
 from shop.cart import api as cart
 from shop.clients import api as clients
+from shop.clients.schema import SchemaView
 from shop.closures import api as closures
-from shop.core import api as core
+from shop.core import shop_api as core
 from shop.core.converters import KeyConverter
 from shop.delivery import api as delivery
 from shop.fulfilment.api import views as staff
@@ -35,8 +36,8 @@ router.register("staff/recalls", recalls.RecallViewSet, "recall")
 
 app_name = "api"
 urlpatterns = [
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path("schema/", SchemaView.as_view(), name="schema"),
+    path("docs/", TemplateView.as_view(template_name="clients/docs.html"), name="docs"),
     path("shop/", core.ShopView.as_view()),
     path("tokens/", clients.TokensView.as_view()),
     path("tokens/<int:pk>/", clients.TokenView.as_view()),

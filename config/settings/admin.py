@@ -73,6 +73,7 @@ _MENU = [
             _entry(_("Households"), "home", "accounts", "household"),
             _entry(_("Households' aisles"), "signpost", "navigation", "householdaisles"),
             _entry(_("Accounts"), "person", "accounts", "user"),
+            _entry(_("API tokens"), "key", "clients", "apitoken"),
             _entry(_("Staff groups"), "group", "auth", "group"),
         ],
     ),

@@ -1,10 +1,7 @@
-from allauth.account.adapter import get_adapter
 from django.contrib.auth.signals import user_logged_in
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, generics, serializers, status, views
+from rest_framework import generics, serializers, status, views
 from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,8 +10,8 @@ from shop.accounts.models import User
 from shop.clients.authentication import BearerAuthentication
 from shop.clients.models import ApiToken
 from shop.clients.scopes import SHOPPER_SCOPES, Scope
-from shop.clients.tokens import issue_token, tokens_of
-from shop.core.api import Plain, or_refused, validated
+from shop.clients.tokens import WrongPassword, check_password, issue_token, tokens_of
+from shop.core.api import Plain, validated
 
 
 class SignInSerializer(Plain):
@@ -70,21 +67,19 @@ class TokensView(OwnTokens, generics.ListAPIView[ApiToken]):
             request.authenticators = ()
         super().perform_authentication(request)
 
-    @extend_schema(request=SignInSerializer, responses=or_refused(NewTokenSerializer, 201), auth=[])
+    @extend_schema(request=SignInSerializer, responses={201: NewTokenSerializer}, auth=[])
     def post(self, request: Request) -> Response:
         """Sign in. Failed attempts are limited as on the sign-in page."""
         wanted = validated(SignInSerializer, request.data)
-        credentials = {name: wanted.pop(name) for name in ("email", "password")}
         try:
-            user = get_adapter().authenticate(request._request, **credentials)
-        except ValidationError as error:
-            raise exceptions.Throttled(detail=error.messages[0]) from error
-        if not isinstance(user, User):
-            raise exceptions.ValidationError(_("The email address or the password is wrong."))
+            user = check_password(request._request, wanted.pop("email"), wanted.pop("password"))
+        except WrongPassword as refusal:
+            raise serializers.ValidationError(refusal.message) from refusal
         token, secret = issue_token(user, **wanted)
+        # As on the sign-in page, what the guest chose goes to the household.
         user_logged_in.send(User, request=request._request, user=user)
         body = NewTokenSerializer(token, context={"secret": secret}).data
-        return Response(body, status.HTTP_201_CREATED, headers={"Cache-Control": "no-store"})
+        return Response(body, status.HTTP_201_CREATED)
 
 
 class TokenView(OwnTokens, generics.DestroyAPIView[ApiToken]):

@@ -39,3 +39,22 @@ class ApiToken(models.Model):
         expired = self.expires_at is not None and self.expires_at <= timezone.now()
         same_password = self.password_stamp == self.user.get_session_auth_hash()
         return self.user.is_active and same_password and not expired
+
+
+class Answer(models.Model):
+    """What a call with an `Idempotency-Key` was answered."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_answers", db_index=False)
+    key = models.CharField(max_length=200)
+    # A digest of the method, the path and the body.
+    question = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    body = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="one_answer_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -4,20 +4,31 @@ import secrets
 from collections.abc import Collection
 from datetime import datetime
 
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from shop.accounts.models import User
 from shop.clients.models import ApiToken
 from shop.clients.scopes import SHOPPER_SCOPES, STAFF_SCOPES, Scope
-from shop.core.errors import Refusal
+from shop.core.errors import Refusal, TooFast
+from shop.core.rates import Rate, caller_of
 
 MAX_TOKENS = 50
 # Lets secret scanners recognise a token that has leaked.
 PREFIX = "larder_"
+# Right or wrong, each costs a hash. django-allauth limits the wrong ones further.
+PASSWORD_CHECKS = Rate("password checks", 120)
+LOCKOUT_SECONDS = 300
+
+
+class WrongPassword(Refusal):
+    pass
 
 
 def scopes_open_to(user: User) -> tuple[Scope, ...]:
@@ -28,6 +39,18 @@ def tokens_of(user: User) -> QuerySet[ApiToken]:
     """Those that still work."""
     unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
     return user.api_tokens.filter(unexpired, password_stamp=user.get_session_auth_hash())
+
+
+def check_password(request: HttpRequest, email: str, password: str) -> User:
+    """Every new token takes the password, so a stolen token or session cannot make another."""
+    PASSWORD_CHECKS.spend(caller_of(request))
+    try:
+        user = get_adapter().authenticate(request, email=email, password=password)
+    except ValidationError as error:
+        raise TooFast(error.messages[0], LOCKOUT_SECONDS) from error
+    if not isinstance(user, User):
+        raise WrongPassword("wrong_password", _("The email address or the password is wrong."))
+    return user
 
 
 @transaction.atomic

@@ -1,17 +1,13 @@
-"""What every endpoint shares: money, pages, errors. And the shop's own settings."""
+"""What every endpoint shares: serializers, money and errors."""
 
 from decimal import Decimal
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers, status, views
-from rest_framework.permissions import AllowAny
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from shop.core.current import current_shop
-from shop.core.errors import Refusal
-from shop.core.models import Shop
+from shop.core.errors import Refusal, TooFast
 
 Plain = serializers.Serializer[Any]
 
@@ -54,7 +50,11 @@ def validated(serializer: type[Plain], data: Any, **context: Any) -> dict[str, A
 def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every error is `{"code", "detail"}`; one about the input also has `errors_by_field`."""
     if isinstance(error, Refusal):
-        return Response({"code": error.code, "detail": error.message}, status.HTTP_409_CONFLICT)
+        body = {"code": error.code, "detail": error.message}
+        if isinstance(error, TooFast):
+            wait = {"Retry-After": str(error.retry_after)}
+            return Response(body, status.HTTP_429_TOO_MANY_REQUESTS, headers=wait)
+        return Response(body, status.HTTP_409_CONFLICT)
     response = views.exception_handler(error, context)
     if response is None:
         return None
@@ -66,34 +66,6 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
             "errors_by_field": by_field,
         }
     else:
-        response.data = {"code": response.data["detail"].code, "detail": response.data["detail"]}
+        detail = response.data["detail"]
+        response.data = {"code": detail.code, "detail": detail}
     return response
-
-
-class ShopSerializer(serializers.ModelSerializer[Shop]):
-    minimum_order = Money()
-    delivery_fee = Money()
-    collection_fee = Money()
-
-    class Meta:
-        model = Shop
-        fields = [
-            "name",
-            "currency",
-            "time_zone",
-            "units",
-            "prices_include_tax",
-            "minimum_order",
-            "delivery_fee",
-            "collection_fee",
-            "collection_address",
-        ]
-
-
-class ShopView(views.APIView):
-    permission_classes = [AllowAny]
-
-    @extend_schema(responses=ShopSerializer)
-    def get(self, request: Request) -> Response:
-        """The shop's currency, units and fees."""
-        return Response(ShopSerializer(current_shop()).data)

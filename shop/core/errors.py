@@ -5,3 +5,11 @@ class Refusal(Exception):  # noqa: N818 - a business outcome, not a fault
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+class TooFast(Refusal):
+    """The caller is past a rate limit."""
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__("throttled", message)
+        self.retry_after = retry_after

@@ -148,3 +148,17 @@ class Shop(models.Model):
         """The subject's revision when this row was read; 0 if it has never changed."""
         number: int = dict(getattr(self, "revisions", ())).get(subject, 0)
         return number
+
+
+class Tally(models.Model):
+    """Counts for `shop.core.rates`. The table is unlogged: quick, and emptied by a crash."""
+
+    key = models.TextField(primary_key=True)
+    count = models.BigIntegerField()
+    ends_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.key

@@ -158,5 +158,5 @@ def test_sixty_lines_against_2000_promotions_take_as_many_queries_as_one(ask):
         with CaptureQueriesContext(connection) as queries:
             ask(each)
         counts.append(len(queries))
-    # The shop, the products, and the limits that are used up.
-    assert counts == [3, 3]
+    # The shop, the rate limit, the products, and the limits that are used up.
+    assert counts == [4, 4]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpRequest
 from django.utils.functional import cached_property
@@ -139,11 +138,9 @@ class Aisles:
 
     @cached_property
     def _lift(self) -> Floats:
-        """Stock and allergens are known only once a tile is loaded, and are checked then."""
-        advisor, household = self.advisor, self.visit.household
-        unwanted = advisor.rows(household.unwanted if household else ())
-        lift = advisor.occasion.odds.copy()
-        lift[np.append(advisor.cart_rows, unwanted)] = 0
+        """Stock is known only once a tile is loaded, and is checked then."""
+        lift = self.advisor.occasion.odds * self.advisor.welcome
+        lift[self.advisor.cart_rows] = 0
         return lift
 
     def _doors(self, branches: Sequence[Branch]) -> list[Door]:

@@ -1,16 +1,19 @@
 """What the models know of the shopper of one request."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+from django.contrib.postgres.expressions import ArraySubquery
 from django.utils.functional import cached_property
 
-from recommender.arrays import Floats, Ints
+from recommender.arrays import Floats, Ints, Mask
 from recommender.household import HouseholdFit, Occasion
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StoredHouseholdFit
 from recommender.offers.coverage import coverage
+from recommender.week.feedback import recent_corrections
 from shop.cart.visit import Visit
+from shop.orders.received import products_for
 from shop.storefront.tiles import Tile, load_tiles
 
 
@@ -25,7 +28,25 @@ class Advisor:
         household = self.visit.household
         if household is None or not household.revision:
             return None
-        return StoredHouseholdFit.objects.filter(pk=household.pk).first()
+        corrected = recent_corrections(household, self.visit.today.toordinal()).values("product")
+        stored = StoredHouseholdFit.objects.annotate(corrected_ids=ArraySubquery(corrected))
+        return stored.filter(pk=household.pk).first()
+
+    @cached_property
+    def stocked(self) -> Mask:
+        """The rows of each type that the household has just said it still has."""
+        rows = self.rows(getattr(self.stored, "corrected_ids", ()))
+        type_ids = self.catalogue.type_ids
+        stocked = np.zeros(len(type_ids), np.bool_)
+        if len(rows):
+            stocked = np.isin(type_ids, type_ids[rows]) & (type_ids != 0)
+            stocked[rows] = True
+        return stocked
+
+    @cached_property
+    def welcome(self) -> Mask:
+        """The rows that may be suggested now, as far as is known without reading them."""
+        return self.visit.screen.welcome & ~self.stocked
 
     @cached_property
     def fit(self) -> HouseholdFit | None:
@@ -61,3 +82,7 @@ class Advisor:
 
     def tiles(self, rows: Iterable[int]) -> list[Tile]:
         return list(load_tiles(self.visit, self.catalogue.ids[list(rows)]).values())
+
+    def tiles_to_add(self, product_ids: Iterable[int]) -> Mapping[int, Tile]:
+        """By id. Their products know whether they are `familiar`, which `Screen.may_add` asks."""
+        return load_tiles(self.visit, product_ids, products_for(self.visit.household))

@@ -15,7 +15,7 @@ from recommender.advisor import Advisor
 from recommender.arrays import Ints, Mask
 from recommender.household.tables import largest
 from recommender.offers.dismissals import dismissed_ids
-from recommender.offers.market import UNRESTRICTED, current_market, department
+from recommender.offers.market import current_market
 from recommender.offers.method import current_method
 from recommender.offers.nudges import Nudge, nudges
 from recommender.offers.wording import in_words
@@ -35,6 +35,7 @@ from shop.storefront.tiles import Badge, Tile, load_tiles
 # How deep each queue of spares goes, and how many of its available products are read.
 SPARES = 100
 READ = 10
+SOLD_OUT = Q(stock__lte=F("reserved"))
 
 
 @dataclass(frozen=True)
@@ -100,34 +101,14 @@ class Board:
     @cached_property
     def _open(self) -> Mask:
         """As far as is known without a query."""
-        visit, restrictions = self.visit, self.market.restrictions
-        barred = np.flatnonzero(restrictions != UNRESTRICTED)
-        barred = barred[~np.isin(restrictions[barred], list(self._adult_departments))]
-        unwanted = self.advisor.rows(visit.household.unwanted if visit.household else ())
-        closed = [*visit.till.used_up, *dismissed_ids(visit)]
-        return ~(
-            self.ranking.among(np.append(barred, unwanted)) | np.isin(self.pairs.promotions, closed)
-        )
-
-    @cached_property
-    def _adult_departments(self) -> set[int]:
-        """Those whose age-restricted goods the shopper has bought, or has in the cart."""
-        in_cart = (product for product in self.visit.contents.quantities if product.min_age)
-        bought = self.market.restrictions[self.ranking.shopper.bought].tolist()
-        return {*map(self._department, in_cart), *bought} - {UNRESTRICTED}
+        closed = [*self.visit.till.used_up, *dismissed_ids(self.visit)]
+        return self.advisor.welcome.take(self.pairs.rows) & ~np.isin(self.pairs.promotions, closed)
 
     @cached_property
     def _unavailable(self) -> Mask:
-        """The pairs whose products `Visit.may_suggest` would refuse, in one query."""
-        ids = Product.objects.filter(self._refused, on_sale=True).values_list("pk", flat=True)
+        """The pairs whose products are sold out, in one query."""
+        ids = Product.objects.filter(SOLD_OUT, on_sale=True).values_list("pk", flat=True)
         return self.ranking.among(self.advisor.rows(ids))
-
-    @property
-    def _refused(self) -> Q:
-        refused = Q(stock__lte=F("reserved"))
-        if allergens := self.visit.avoided_allergens:
-            refused |= Q(contains__overlap=allergens) | Q(may_contain__overlap=allergens)
-        return refused
 
     def _settle_five(self) -> list[int]:
         """Stock is not in memory, and a page can spare one query however much is sold out."""
@@ -175,15 +156,13 @@ class Board:
         ids = self.advisor.catalogue.ids[self.pairs.rows[queue]].tolist()
         in_order = Cast(Value(ids), ArrayField(BigIntegerField()))
         place = Func(in_order, F("pk"), function="array_position", output_field=IntegerField())
-        available = Product.objects.filter(~self._refused, on_sale=True, pk__in=ids)
+        available = Product.objects.filter(~SOLD_OUT, on_sale=True, pk__in=ids)
         return available.order_by(place).values_list("pk")[:READ]
 
     def _badge(self, pair: int) -> Badge | None:
         """None unless the product may be suggested now, and this promotion would save on it."""
         tile = self._tiles.get(int(self.pairs.rows[pair]))
         if tile is None or not self.visit.may_suggest(tile.product):
-            return None
-        if tile.product.min_age and self._department(tile.product) not in self._adult_departments:
             return None
         promotion = self.pairs.promotions[pair]
         return next((badge for badge in tile.badges if badge.offer.id == promotion), None)
@@ -208,6 +187,3 @@ class Board:
             _("Add 1 more, save %s") % format_money(nudge.saving),
             one_more_saves=nudge.saving,
         )
-
-    def _department(self, product: Product) -> int:
-        return department(self.advisor.catalogue, product.category_id)

@@ -1,6 +1,6 @@
 """The running promotions, as each process keeps them for ranking.
 
-Prices and age limits in here may be a few minutes old. They only steer the ranking: whatever is
+Prices in here may be a few minutes old. They only steer the ranking: whatever is
 shown is checked against the product as it is now.
 """
 
@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
-from django.db.models import Q
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.household.tables import locate
@@ -22,8 +21,7 @@ from shop.pricing.book import Book
 from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Offer
 
 MAX_AGE_SECONDS = 600
-UNRESTRICTED = -1
-_GOODS = np.dtype([("id", np.int64), ("price", float), ("weighed", bool), ("restricted", bool)])
+_GOODS = np.dtype([("id", np.int64), ("price", float), ("weighed", bool)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +33,6 @@ class Market:
     until: float
     assortment: Assortment
     pairs: Pairs
-    # (rows,): the department of each age-restricted product, and UNRESTRICTED for the others.
-    restrictions: Ints
 
 
 # By whether it is for a preview, which must not displace the shoppers' market.
@@ -54,10 +50,6 @@ def current_market(
     return market
 
 
-def department(catalogue: Catalogue, category_id: int | None) -> int:
-    return next(iter(catalogue.shelf(category_id).ids), 0)
-
-
 def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float) -> Market:
     catalogue, assortment = knowledge.catalogue, _assortment(knowledge)
     running = covered.running_at(now)
@@ -66,9 +58,6 @@ def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float
     depths = _depths(book, promotions, rows, goods["price"][rows], goods["weighed"][rows])
     saves = depths > 0
 
-    restrictions = np.full(len(catalogue.ids), UNRESTRICTED)
-    for row in np.flatnonzero(goods["restricted"]).tolist():
-        restrictions[row] = department(catalogue, catalogue.listings[row].category_id)
     changes = np.append(covered.starts, covered.ends)
     return Market(
         knowledge,
@@ -77,7 +66,6 @@ def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float
         until=changes[changes > now].min(initial=now + MAX_AGE_SECONDS),
         assortment=assortment,
         pairs=Pairs.of(assortment, promotions[saves], rows[saves], depths[saves]),
-        restrictions=restrictions,
     )
 
 
@@ -88,14 +76,12 @@ def _assortment(knowledge: Knowledge) -> Assortment:
 
 
 def _read_goods(catalogue: Catalogue, rows: Ints) -> "np.ndarray[tuple[int], np.dtype[np.void]]":
-    """By row; filled in for these rows and for every age-restricted product."""
-    products = Product.objects.filter(Q(pk__in=catalogue.ids[rows].tolist()) | Q(min_age__gt=0))
+    """By row; filled in for these rows only."""
+    products = Product.objects.filter(pk__in=catalogue.ids[rows].tolist())
     read = np.array(
         [
-            (pk, price, sold_by != SoldBy.PIECE, bool(min_age))
-            for pk, price, sold_by, min_age in products.values_list(
-                "pk", "price", "sold_by", "min_age"
-            )
+            (pk, price, sold_by != SoldBy.PIECE)
+            for pk, price, sold_by in products.values_list("pk", "price", "sold_by")
         ],
         _GOODS,
     )

@@ -15,7 +15,8 @@ from recommender.search.engine import engine_for, shop_settings, taste_of
 from recommender.search.services import record_failed_search
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
-from shop.storefront.tiles import Tile, load_tiles
+from shop.catalogue.screen import Screen
+from shop.storefront.tiles import Tile
 
 MAX_RESULTS = 960
 ALTERNATIVES = 5
@@ -75,8 +76,14 @@ def search(advisor: Advisor, query: str, *, as_typed: bool = False) -> Hits:
 
 def suggest(advisor: Advisor, start: str) -> Suggestions:
     engine = engine_for(advisor.catalogue)
-    found = complete(engine, start, taste_of(advisor), SUGGESTED_PHRASES, CANDIDATES)
-    tiles = [tile for tile in advisor.tiles(found.rows) if advisor.visit.may_suggest(tile.product)]
+    screen = advisor.visit.screen
+    found = complete(
+        engine, start, taste_of(advisor), SUGGESTED_PHRASES, CANDIDATES, screen.welcome
+    )
+    tiles = advisor.tiles(found.rows)
+    if tiles and found.is_named:
+        screen = screen.asking_for(tiles[0].product)
+    tiles = [tile for tile in tiles if tile.product.available and screen.welcomes(tile.product)]
     return Suggestions(found.phrases, tiles[:SUGGESTED_PRODUCTS])
 
 
@@ -86,7 +93,7 @@ def match_list(advisor: Advisor, text: str) -> list[Match]:
     visit, ids = advisor.visit, advisor.catalogue.ids
     meant = _corrections(visit, [entry.key for entry, _hits in found])
     wanted = [*meant.values(), *(pk for _entry, hits in found for pk in ids[hits.rows])]
-    products = {pk: tile.product for pk, tile in load_tiles(visit, wanted).items()}
+    products = {pk: tile.product for pk, tile in advisor.tiles_to_add(wanted).items()}
     matches = []
     for entry, hits in found:
         doubts = dict(zip(ids[hits.rows].tolist(), hits.doubts, strict=True))
@@ -107,25 +114,50 @@ def _corrections(visit: Visit, keys: Sequence[str]) -> dict[str, int]:
 
 
 def _options(visit: Visit, entry: Entry, doubts: Mapping[Product, Doubt]) -> list[Option]:
-    """What the household would not have suggested goes last, and is never added unseen."""
-    in_stock = [product for product in doubts if product.available]
-    in_stock.sort(key=lambda product: not visit.may_suggest(product))
+    objections = _objections(visit.screen, doubts)
     options, us = [], shop_settings().us_units
-    for product in in_stock[:ALTERNATIVES]:
+    for product in list(objections)[:ALTERNATIVES]:
         pack = Pack(product.name, product.size, product.step if product.weighed else 0)
         covered = cover(entry, pack, us=us)
         quantity = min(covered.quantity, product.max_quantity)
         option = Option(product, visit, suggested=quantity, converted=covered.converted)
-        option.doubt = _doubt(entry, option, doubts[product])
+        option.doubt = _doubt(entry, option, doubts[product], objections[product])
         options.append(option)
     return options
 
 
-def _doubt(entry: Entry, option: Option, doubt: Doubt) -> str:
+def _objections(screen: Screen, doubts: Mapping[Product, Doubt]) -> dict[Product, str]:
+    """Those in stock, each with why it may not be added unseen. The unwelcome ones go last."""
+    if (named := next(iter(doubts), None)) and not doubts[named]:
+        screen = screen.asking_for(named)
+    found = {
+        product: ""
+        if screen.may_add(product, familiar=product.familiar)
+        else screen.objection(product)
+        for product in doubts
+        if product.available
+    }
+    best = next(iter(found), None)
+    if best is None or not found[best]:
+        return dict(sorted(found.items(), key=lambda pair: not screen.welcomes(pair[0])))
+    # Only its like may stand in unseen: a vegetarian's "chicken" is not chicken seasoning.
+    for product in found:
+        if _type_id(product) != _type_id(best):
+            found[product] = found[product] or _("This is the nearest that we may suggest.")
+    return dict(
+        sorted(found.items(), key=lambda pair: (not screen.welcomes(pair[0]), bool(pair[1])))
+    )
+
+
+def _type_id(product: Product) -> int | None:
+    return product.type_id or product.mined_type_id
+
+
+def _doubt(entry: Entry, option: Option, doubt: Doubt, objection: str) -> str:
     if entry.is_heading:
         return _("This looks like a heading.")
-    if not option.visit.may_suggest(option.product):
-        return option.warning or _("You asked us not to suggest this.")
+    if objection:
+        return objection
     if doubt is Doubt.SPELLING:
         return _("We guessed at the spelling.")
     if doubt:

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from recommender.advisor import Advisor
 from recommender.week import learned
-from recommender.week.feedback import set_still_have, set_unwanted
+from recommender.week.feedback import recently_corrected, set_still_have, set_unwanted
 from recommender.week.needs import week_of, your_week
 from shop.accounts.models import household_of
 from shop.cart.api import QuoteSerializer
@@ -55,7 +55,7 @@ class AddWeekView(views.APIView):
         visit = Visit.of(request)
         needs = your_week(visit.part(Advisor))
         top_up(visit.open_cart(), {need.tile.product: need.tile.suggested for need in needs})
-        contents = Contents.of(visit.cart, visit.till, visit.avoided_allergens)
+        contents = Contents.of(visit.cart, visit.till, visit.screen)
         return Response(QuoteSerializer(contents).data)
 
 
@@ -77,6 +77,9 @@ class SupplySerializer(Plain):
 class LearnedSerializer(Plain):
     bundles = BundleSerializer(many=True)
     pantry = SupplySerializer(many=True)
+    still_have = serializers.ListField(
+        child=serializers.CharField(), help_text="SKUs, said lately."
+    )
     unwanted = serializers.ListField(child=serializers.CharField(), help_text="SKUs.")
 
 
@@ -86,9 +89,11 @@ class LearnedView(views.APIView):
         """What the shop has learned of the household."""
         advisor = Visit.of(request).part(Advisor)
         fit, listings = advisor.fit, advisor.catalogue.listings
+        still_have = recently_corrected(household_of(request), advisor.visit.today.toordinal())
         model = {
             "bundles": learned.bundles(advisor, fit) if fit else [],
             "pantry": learned.supplies(advisor, fit) if fit else [],
+            "still_have": [listings[row].sku for row in advisor.rows(still_have)],
             "unwanted": [listings[row].sku for row in advisor.rows(household_of(request).unwanted)],
         }
         return Response(LearnedSerializer(model).data)

@@ -25,7 +25,9 @@ def set_still_have(household: Household, product: Product, today: date, *, has: 
     if has:
         changed = household.stock_corrections.get_or_create(product=product, day=today)[1]
     else:
-        changed = bool(_recent(household, today.toordinal()).filter(product=product).delete()[0])
+        changed = bool(
+            recent_corrections(household, today.toordinal()).filter(product=product).delete()[0]
+        )
     if changed:
         record_evidence([household.pk])
 
@@ -42,8 +44,8 @@ def set_unwanted(household: Household, product: Product, *, unwanted: bool) -> N
 
 
 def recently_corrected(household: Household, today: int) -> list[int]:
-    return list(_recent(household, today).values_list("product", flat=True))
+    return list(recent_corrections(household, today).values_list("product", flat=True))
 
 
-def _recent(household: Household, today: int) -> QuerySet[StockCorrection]:
+def recent_corrections(household: Household, today: int) -> QuerySet[StockCorrection]:
     return household.stock_corrections.filter(day__gt=date.fromordinal(today - QUIET_DAYS))

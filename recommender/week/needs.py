@@ -12,10 +12,9 @@ from recommender.arrays import Floats, Ints
 from recommender.household import HouseholdFit
 from recommender.household.tables import largest, look_up
 from recommender.week import reasons
-from recommender.week.feedback import recently_corrected
 from recommender.week.learned import on_the_way
 from shop.cart.visit import Visit
-from shop.storefront.tiles import Tile, load_tiles
+from shop.storefront.tiles import Tile
 
 MAX_LENGTH = 40
 MAX_LOW = 8
@@ -94,11 +93,9 @@ class Week:
     @cached_property
     def _wanted(self) -> Ints:
         """A correction counts here at once, before the worker has read it."""
-        household, fit = self.advisor.visit.household, self.fit
-        assert household is not None
-        corrected = recently_corrected(household, self._today)
-        stocked = np.isin(fit.product_type_ids, list(self._types(corrected)))
-        return np.flatnonzero(~stocked & ~np.isin(fit.product_ids, household.unwanted + corrected))
+        advisor = self.advisor
+        welcome = look_up(advisor.catalogue.ids, advisor.welcome, self.fit.product_ids, 0)
+        return np.flatnonzero(welcome)
 
     @cached_property
     def _likeliest(self) -> list[int]:
@@ -128,8 +125,9 @@ class Week:
         visit, fit = self.advisor.visit, self.fit
         entries = {int(fit.product_ids[entry]): entry for entry in self._likeliest + self._low}
         tiles = {}
-        for pk, tile in load_tiles(visit, entries).items():
-            if visit.may_suggest(product := tile.product):
+        for pk, tile in self.advisor.tiles_to_add(entries).items():
+            product = tile.product
+            if product.available and visit.screen.may_add(product, familiar=product.familiar):
                 packs = int(fit.quantities[entries[pk]])
                 tile.suggested = min(packs * product.step, product.available)
                 tiles[entries[pk]] = tile
@@ -166,12 +164,9 @@ def your_week(advisor: Advisor) -> list[Need]:
 
 def popular(advisor: Advisor) -> list[Tile]:
     """For a shopper with no week yet: the best seller of each of the best-selling types."""
-    rows = largest(advisor.demand * advisor.catalogue.on_sale, 10 * POPULAR)
+    rows = np.flatnonzero(advisor.catalogue.on_sale & advisor.welcome)
+    rows = rows[largest(advisor.demand[rows], 10 * POPULAR)]
     _, firsts = np.unique(advisor.catalogue.type_ids[rows], return_index=True)
     varied = rows[np.sort(firsts)] if len(firsts) >= POPULAR else rows
     tiles = advisor.tiles(varied[: POPULAR + SPARE])
-    return [
-        tile
-        for tile in tiles
-        if advisor.visit.may_suggest(tile.product) and not tile.product.min_age
-    ][:POPULAR]
+    return [tile for tile in tiles if advisor.visit.may_suggest(tile.product)][:POPULAR]

@@ -55,7 +55,7 @@ class HouseholdAdmin(BaseAdmin):
     list_display = ["reference", "order_list"]
     search_fields = ["reference", "members__email"]
     ordering = ["reference"]
-    fields = ["reference", "allergens", "order_list"]
+    fields = ["reference", "allergens", "diets", "order_list"]
     readonly_fields = ["order_list"]
 
     def save_model(self, request: HttpRequest, obj: Household, form: Any, change: bool) -> None:

@@ -1,28 +1,37 @@
 from typing import Any
 
+from django.db.models import TextChoices
 from rest_framework import generics, serializers
 
+from shop.accounts.diet import FIELDS, set_diet
 from shop.accounts.models import Household, household_of
 from shop.catalogue.allergens import Allergen
+from shop.catalogue.diets import Diet, Sensitive
+
+
+def _choices(choices: type[TextChoices], help_text: str) -> serializers.ListField:
+    child = serializers.ChoiceField(choices.choices)
+    return serializers.ListField(
+        child=child, max_length=len(choices), required=False, help_text=help_text
+    )
 
 
 class HouseholdSerializer(serializers.ModelSerializer[Household]):
-    allergens = serializers.ListField(
-        child=serializers.ChoiceField(Allergen.choices), max_length=len(Allergen)
-    )
+    allergens = _choices(Allergen, "Never suggested, and warned of.")
+    diets = _choices(Diet, "What seems not to suit them is never suggested, and is warned of.")
+    sensitive_opt_ins = _choices(Sensitive, "The sensitive kinds that may be suggested.")
 
     class Meta:
         model = Household
-        fields = ["allergens"]
+        fields = FIELDS
 
     def update(self, instance: Household, validated_data: dict[str, Any]) -> Household:
-        instance.allergens = sorted(set(validated_data.get("allergens", instance.allergens)))
-        instance.save(update_fields=["allergens"])
+        set_diet(instance, **validated_data)
         return instance
 
 
 class HouseholdView(generics.RetrieveUpdateAPIView[Household]):
-    """The allergens that the household wants to be warned about."""
+    """The household's allergens, diets and opt-ins. A list that is left out stays as it is."""
 
     serializer_class = HouseholdSerializer
 

@@ -11,7 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from shop.catalogue.allergens import allergens_field
-from shop.catalogue.models import Product
+from shop.catalogue.diets import Diet, Sensitive, choices_field
+from shop.catalogue.screen import Choices, Screen
+from shop.catalogue.snapshot import Catalogue
 
 
 def new_reference() -> str:
@@ -55,6 +57,8 @@ class Household(SubstituteChoices):
     # Whether the shop may learn from its orders. `shop.privacy` switches it.
     personalised = models.BooleanField(default=True, db_default=True, editable=False)
     allergens = allergens_field(_("allergens to warn about"))
+    diets = choices_field(Diet, _("diets"))
+    sensitive_opt_ins = choices_field(Sensitive, _("sensitive goods that may be suggested"))
     # Ids of the products that it asked not to have suggested. Every page needs them.
     unwanted = ArrayField(models.BigIntegerField(), default=list, editable=False)
     # Ids of the promotions that it dismissed, oldest first.
@@ -74,10 +78,9 @@ class Household(SubstituteChoices):
     def __str__(self) -> str:
         return self.reference
 
-    def welcomes(self, product: Product) -> bool:
-        """Whether the shop may suggest it. Unknown allergens are warned about, not hidden."""
-        risky = {*product.contains, *product.may_contain}
-        return product.pk not in self.unwanted and risky.isdisjoint(self.allergens)
+    def screen(self, catalogue: Catalogue) -> Screen:
+        choices = Choices(tuple(self.allergens), tuple(self.diets), tuple(self.sensitive_opt_ins))
+        return Screen(catalogue, choices, self.unwanted)
 
 
 class UserManager(BaseUserManager["User"]):

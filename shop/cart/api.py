@@ -11,10 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from shop.cart import services
+from shop.cart.codes import count_guesses, enter_code
 from shop.cart.contents import Contents
 from shop.cart.visit import Visit
-from shop.catalogue.models import MAX_GRAMS, Product
-from shop.core.api import ErrorSerializer, Money, Plain, or_refused, validated
+from shop.catalogue.models import MAX_GRAMS, Product, SoldBy
+from shop.catalogue.screen import Concern
+from shop.core.api import Money, Plain, or_refused, validated
 from shop.promotions.models import normal_code
 from shop.promotions.till import MAX_CODES
 
@@ -25,9 +27,19 @@ class ShareSerializer(Plain):
     amount = Money()
 
 
+class WarningSerializer(Plain):
+    """For the household's allergens and diets. Having none does not say that a product suits."""
+
+    code = serializers.ChoiceField([concern.value for concern in Concern])
+    text = serializers.CharField()
+
+
 class ItemSerializer(Plain):
     sku = serializers.CharField(source="product.sku")
     name = serializers.CharField(source="product.title")
+    sold_by = serializers.ChoiceField(SoldBy.choices, source="product.sold_by")
+    step = serializers.IntegerField(source="product.step", help_text="What one tap adds.")
+    thumbnail = serializers.ImageField(source="product.thumbnail", allow_null=True)
     quantity = serializers.IntegerField(source="priced.line.quantity")
     price = Money(source="product.price")
     unit_price = serializers.CharField(source="unit_price_label")
@@ -37,7 +49,7 @@ class ItemSerializer(Plain):
     total = Money(source="priced.total")
     discounts = ShareSerializer(source="priced.shares", many=True)
     problem = serializers.CharField(help_text="Why it cannot be ordered like this; else empty.")
-    warning = serializers.CharField(help_text="For the household's allergens; else empty.")
+    warnings = WarningSerializer(source="warning", many=True)
 
 
 class CodeSerializer(Plain):
@@ -81,6 +93,24 @@ def by_product(lines: Iterable[dict[str, Any]], *, on_sale: bool = True) -> dict
     return {found[sku]: quantity for sku, quantity in quantities.items()}
 
 
+def products_by_sku(skus: Iterable[str]) -> dict[str, Product]:
+    """On sale or not. An unknown SKU is an error in the input."""
+    found = by_product(({"sku": sku, "quantity": 0} for sku in set(skus)), on_sale=False)
+    return {product.sku: product for product in found}
+
+
+class FilledCartSerializer(Plain):
+    cart = QuoteSerializer()
+    problems = serializers.ListField(child=serializers.CharField(), help_text="What fell short.")
+
+
+class CartLinesSerializer(Plain):
+    lines = serializers.ListField(child=WantedSerializer(), max_length=services.MAX_LINES)
+
+    def validate_lines(self, lines: list[dict[str, Any]]) -> dict[Product, int]:
+        return by_product(lines, on_sale=False)
+
+
 class QuoteInputSerializer(Plain):
     lines = serializers.ListField(child=WantedSerializer(), max_length=services.MAX_LINES)
     codes = serializers.ListField(
@@ -99,20 +129,19 @@ class QuoteInputSerializer(Plain):
 class QuoteView(views.APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(
-        request=QuoteInputSerializer, responses={200: QuoteSerializer, 400: ErrorSerializer}
-    )
+    @extend_schema(request=QuoteInputSerializer, responses=QuoteSerializer)
     def post(self, request: Request) -> Response:
         """Price these lines, before delivery. Nothing is stored."""
         data = validated(QuoteInputSerializer, request.data)
         codes = list(dict.fromkeys(map(normal_code, data["codes"])))
-        return Response(
-            QuoteSerializer(Contents(Visit.of(request).till, data["lines"], codes)).data
-        )
+        count_guesses(request, codes)
+        visit = Visit.of(request)
+        contents = Contents(visit.till, data["lines"], codes, visit.screen)
+        return Response(QuoteSerializer(contents).data)
 
 
 class CartBaseView(views.APIView):
-    """A guest's cart follows the session cookie."""
+    """A guest's cart follows the session cookie, or the header `Guest-Key`."""
 
     permission_classes = [AllowAny]
 
@@ -137,6 +166,25 @@ class CartView(CartBaseView):
         return self.cart_response()
 
 
+class CartLinesView(CartBaseView):
+    @extend_schema(request=CartLinesSerializer, responses=QuoteSerializer)
+    def post(self, request: Request) -> Response:
+        """Set several quantities, all or none. 0 removes; products left out stay as they are."""
+        wanted = validated(CartLinesSerializer, request.data)["lines"]
+        services.set_quantities(self.visit.open_cart(), wanted)
+        return self.cart_response()
+
+
+class CartFillView(CartBaseView):
+    @extend_schema(request=CartLinesSerializer, responses=FilledCartSerializer)
+    def post(self, request: Request) -> Response:
+        """Have at least these quantities in the cart, as far as they can be had."""
+        wanted = validated(CartLinesSerializer, request.data)["lines"]
+        problems = services.top_up(self.visit.open_cart(), wanted)
+        filled = {"cart": self.visit.contents, "problems": problems}
+        return Response(FilledCartSerializer(filled).data)
+
+
 class CartLineView(CartBaseView):
     @extend_schema(request=QuantitySerializer, responses=or_refused(QuoteSerializer))
     def put(self, request: Request, sku: str) -> Response:
@@ -158,7 +206,7 @@ class CartCodeView(CartBaseView):
     @extend_schema(request=None, responses=or_refused(QuoteSerializer))
     def put(self, request: Request, code: str) -> Response:
         """Add a promotion's code."""
-        services.add_code(self.visit.open_cart(), code, self.visit.till)
+        enter_code(request, code)
         return self.cart_response()
 
     @extend_schema(responses={200: QuoteSerializer})

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from shop.cart.models import Cart
 from shop.catalogue.display import quantity_label, unit_price_label
 from shop.catalogue.models import Product
+from shop.catalogue.screen import Screen, Warnings
 from shop.catalogue.stock import shortage
 from shop.core.current import format_money
 from shop.pricing.arithmetic import divide
@@ -25,8 +26,7 @@ class Item:
     priced: PricedLine
     # Why it cannot be ordered like this, if it cannot.
     problem: str
-    # For the household's allergens.
-    warning: str
+    warning: Warnings
 
     @property
     def quantity_label(self) -> str:
@@ -75,10 +75,11 @@ class Contents:
     till: Till
     quantities: dict[Product, int]
     codes: Sequence[str] = ()
-    avoided_allergens: Sequence[str] = ()
+    # Without one, nothing is warned of.
+    screen: Screen | None = None
 
     @classmethod
-    def of(cls, cart: Cart | None, till: Till, avoided_allergens: Sequence[str] = ()) -> "Contents":
+    def of(cls, cart: Cart | None, till: Till, screen: Screen | None = None) -> "Contents":
         if cart is None:
             return cls(till, {})
         products = (
@@ -88,7 +89,7 @@ class Contents:
             .order_by("cart_lines__pk")
         )
         quantities: dict[Product, int] = {product: product.in_cart for product in products}
-        return cls(till, quantities, cart.codes, avoided_allergens)
+        return cls(till, quantities, cart.codes, screen)
 
     @cached_property
     def by_id(self) -> dict[int, int]:
@@ -109,7 +110,7 @@ class Contents:
                 product,
                 priced,
                 shortage(product, priced.line.quantity),
-                product.declaration.warning(self.avoided_allergens),
+                self.screen.warnings(product) if self.screen else Warnings(),
             )
             for product, priced in zip(self.quantities, self.quote.lines, strict=True)
         ]

@@ -18,6 +18,7 @@ from shop.cart.contents import Contents
 from shop.cart.models import Cart
 from shop.cart.services import adopt_cart
 from shop.catalogue.models import Product
+from shop.catalogue.screen import Screen
 from shop.promotions.future import previewed_moment
 from shop.promotions.till import Till
 
@@ -94,15 +95,16 @@ class Visit:
 
     @cached_property
     def contents(self) -> Contents:
-        return Contents.of(self.cart, self.till, self.avoided_allergens)
+        return Contents.of(self.cart, self.till, self.screen)
 
     def may_suggest(self, product: Product) -> bool:
         """Everything that the shop puts forward unasked passes this."""
-        return product.available > 0 and (not self.household or self.household.welcomes(product))
+        return product.available > 0 and self.screen.welcomes(product)
 
-    @property
-    def avoided_allergens(self) -> list[str]:
-        return self.household.allergens if self.household else []
+    @cached_property
+    def screen(self) -> Screen:
+        catalogue = self.till.catalogue
+        return self.household.screen(catalogue) if self.household else Screen(catalogue)
 
 
 def visit_context(request: HttpRequest) -> dict[str, object]:

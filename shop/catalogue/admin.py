@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextareaWidget, UnfoldAdminTextInputWidget
 
 from shop.catalogue import services
+from shop.catalogue.diet_admin import DietFilter, SensitiveFilter, describe
 from shop.catalogue.display import quantity_label, unit_price_label
 from shop.catalogue.models import ANCESTORS, Brand, Category, PriceChange, Product
 from shop.catalogue.photos import renditions
@@ -100,11 +101,11 @@ class ProductAdmin(BaseAdmin):
         "can_sell",
         "on_sale",
     ]
-    list_filter = ["on_sale", "sold_by", "allergens_complete"]
+    list_filter = ["on_sale", "sold_by", "allergens_complete", SensitiveFilter, DietFilter]
     search_fields = ["name", "sku", "brand__name", "barcode", "type__name", "mined_type__name"]
     ordering = ["name", "pk"]
     autocomplete_fields = ["brand", "category", "type"]
-    readonly_fields = ["mined_type", "reserved"]
+    readonly_fields = ["as_read", "mined_type", "reserved"]
     actions = ["take_off_sale", "put_on_sale", "recall", set_type]
     fieldsets = [
         (None, {"fields": ["name", ("sku", "barcode"), ("brand", "category"), "on_sale"]}),
@@ -116,6 +117,7 @@ class ProductAdmin(BaseAdmin):
             _("Allergens"),
             {"fields": ["ingredients", ("contains", "may_contain"), "allergens_complete"]},
         ),
+        (_("Diets and sensitive goods"), {"fields": ["as_read", "holds", "sensitive"]}),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Product]:
@@ -135,6 +137,10 @@ class ProductAdmin(BaseAdmin):
     @admin.display(description=_("type"))
     def type_name(self, product: Product) -> str:
         return current_catalogue().type_name(product.type_id or product.mined_type_id or 0)
+
+    @admin.display(description=_("as the shop reads it"))
+    def as_read(self, product: Product) -> str:
+        return describe(product)
 
     @admin.display(description=_("unit price"))
     def unit_price(self, product: Product) -> str:
@@ -189,6 +195,7 @@ class GroupingAdmin(BaseAdmin):
 @admin.register(Category)
 class CategoryAdmin(GroupingAdmin):
     list_display = ["__str__", "emoji", "products"]
+    fields = ["parent", "name", "emoji", "holds", "sensitive"]
     autocomplete_fields = ["parent"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Category]:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -57,21 +58,11 @@ class Declaration:
             return Presence.MAY_CONTAIN
         return Presence.ABSENT if self.complete else Presence.UNKNOWN
 
-    def warning(self, avoided: Collection[str]) -> str:
-        """What a household that avoids these allergens must be told; empty if nothing."""
-        if not avoided:
-            return ""
-        parts = [
-            template % names(found)
-            for template, presence in (
-                (_("Contains %s."), Presence.CONTAINS),
-                (_("May contain %s."), Presence.MAY_CONTAIN),
-            )
-            if (found := [each for each in avoided if self.presence(each) is presence])
-        ]
-        if any(self.presence(each) is Presence.UNKNOWN for each in avoided):
-            parts.append(str(_("Allergens unknown.")))
-        return " ".join(parts)
+    def among(self, avoided: Collection[str]) -> defaultdict[Presence, list[str]]:
+        found = defaultdict(list)
+        for allergen in avoided:
+            found[self.presence(allergen)].append(allergen)
+        return found
 
 
 def names(allergens: Collection[str]) -> str:

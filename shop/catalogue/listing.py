@@ -1,6 +1,18 @@
 """What search and browsing know of a product. Price and stock are never kept here."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Facts(NamedTuple):
+    """What the grocer has stated of a product. A category has only the first two."""
+
+    holds: tuple[str, ...] = ()
+    sensitive: str = ""
+    contains: tuple[str, ...] = ()
+    may_contain: tuple[str, ...] = ()
+    allergens_complete: bool = False
+    age_restricted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +35,6 @@ class Listing:
     brand_id: int | None = None
     category_id: int | None = None
     barcode: str = ""
+    facts: Facts = Facts()  # noqa: RUF009
+    # One for each of `category`.
+    category_facts: tuple[Facts, ...] = ()

@@ -19,6 +19,7 @@ from shop.core.models import Revision
 LISTED_FIELDS = frozenset(
     {"sku", "barcode", "name", "brand", "category", "type", "size"}
     | {"labels", "attributes", "on_sale", "sold_by"}
+    | {"holds", "sensitive", "contains", "may_contain", "allergens_complete", "min_age"}
 )
 BATCH_SIZE = 2000
 

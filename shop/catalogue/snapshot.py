@@ -13,7 +13,7 @@ from typing import Any, Protocol, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from shop.catalogue.listing import Listing
+from shop.catalogue.listing import Facts, Listing
 from shop.catalogue.models import Category, Product
 from shop.core.current import current_shop
 
@@ -29,6 +29,7 @@ class Shelf:
     ids: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
     emojis: tuple[str, ...] = ()
+    facts: tuple[Facts, ...] = ()
 
     @property
     def emoji(self) -> str:
@@ -122,19 +123,22 @@ def forget_catalogue() -> None:
 
 def _load_shelves() -> dict[int | None, Shelf]:
     categories = {
-        pk: (parent_id, name, emoji)
-        for pk, parent_id, name, emoji in Category.objects.values_list(
-            "pk", "parent", "name", "emoji"
+        pk: (parent_id, name, emoji, Facts(tuple(holds), sensitive))
+        for pk, parent_id, name, emoji, holds, sensitive in Category.objects.values_list(
+            "pk", "parent", "name", "emoji", "holds", "sensitive"
         )
     }
     shelves: dict[int | None, Shelf] = {None: Shelf()}
 
     def shelf(pk: int | None) -> Shelf:
         if pk is not None and pk not in shelves:
-            parent_id, name, emoji = categories[pk]
+            parent_id, name, emoji, facts = categories[pk]
             above = shelf(parent_id)
             shelves[pk] = Shelf(
-                (*above.ids, pk), (*above.names, name), (*above.emojis, emoji or above.emoji)
+                (*above.ids, pk),
+                (*above.names, name),
+                (*above.emojis, emoji or above.emoji),
+                (*above.facts, facts),
             )
         return shelves[pk]
 
@@ -155,18 +159,28 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
             brand_id=row.brand,
             size=row.size,
             # A category newer than `shelves` comes with a newer revision, which reads it again.
-            category=shelves.get(row.category, Shelf()).names,
+            category=(shelf := shelves.get(row.category) or Shelf()).names,
+            category_facts=shelf.facts,
             category_id=row.category,
             type_id=row.type or row.mined_type or 0,
             type_name=row.type__name or row.mined_type__name or "",
             labels=tuple(row.labels),
             attributes=tuple(sorted(row.attributes.items())),
             on_sale=row.on_sale,
+            facts=Facts(
+                tuple(row.holds),
+                row.sensitive,
+                tuple(row.contains),
+                tuple(row.may_contain),
+                row.allergens_complete,
+                bool(row.min_age),
+            ),
         )
         for row in changed.values_list(
             *("pk", "name", "sku", "brand", "brand__name", "size", "category"),
             *("labels", "attributes", "on_sale", "barcode"),
             *("type", "type__name", "mined_type", "mined_type__name"),
+            *("holds", "sensitive", "contains", "may_contain", "allergens_complete", "min_age"),
             named=True,
         )
     ]

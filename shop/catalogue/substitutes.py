@@ -1,6 +1,6 @@
 from collections.abc import Callable, Collection, Mapping
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 from rapidfuzz import fuzz, process, utils
@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process, utils
 from shop.catalogue.display import unit_price
 from shop.catalogue.listing import Listing
 from shop.catalogue.models import Product
-from shop.catalogue.snapshot import current_catalogue
+from shop.catalogue.screen import Screen
 
 # Only the closest names are read from the database, however large the category.
 SHORTLIST = 20
@@ -19,16 +19,18 @@ AKIN = 50
 
 def suggest_substitutes(
     products: Collection[Product],
-    avoided: Collection[str],
+    screen: Screen,
     *,
+    familiar_ids: Collection[int] = (),
     excluded_ids: Collection[int] = (),
     must_be_cheaper: Collection[Product] = (),
 ) -> dict[Product, Product]:
     """For each product, the most alike of its type that can be bought.
 
-    None is suggested that would need an allergen warning, or a greater age.
+    None is suggested that the shop may not add for the household, or that needs a greater age.
     """
-    shortlists = _shortlists(products, {*excluded_ids, *(product.pk for product in products)})
+    screens = {product: screen.asking_for(product) for product in products}
+    shortlists = _shortlists(screens, {*excluded_ids, *(product.pk for product in products)})
     candidates = Product.objects.for_pricing().in_bulk(list(chain(*shortlists.values())))
     found = {}
     for product, shortlist in shortlists.items():
@@ -37,7 +39,7 @@ def suggest_substitutes(
                 other.available
                 and other.sold_by == product.sold_by
                 and (other.min_age or 0) <= (product.min_age or 0)
-                and not other.declaration.warning(avoided)
+                and screens[product].may_add(other, familiar=other.pk in familiar_ids)
                 and (product not in must_be_cheaper or _is_cheaper(other, product))
             ):
                 found[product] = other
@@ -46,16 +48,16 @@ def suggest_substitutes(
 
 
 def likeliest_substitutes(
-    product: Product, habits: Mapping[int, int], fits: Callable[[Product], bool]
+    product: Product, screen: Screen, habits: Mapping[int, int], fits: Callable[[Product], bool]
 ) -> list[Product]:
     """Those of its type, or alike in its category, that can be had and that fit.
 
     `habits` counts a household's orders of each product id. Its usual ones come first.
     """
-    catalogue = current_catalogue()
+    catalogue = screen.catalogue
     listing = catalogue.listings[catalogue.rows[product.pk]]
     ranks = {}
-    for other in catalogue.listings:
+    for other in compress(catalogue.listings, screen.asking_for(product).welcome):
         same_type = bool(listing.type_id) and other.type_id == listing.type_id
         same_shelf = bool(listing.category_id) and other.category_id == listing.category_id
         if other.on_sale and other.id != product.pk and (same_type or same_shelf):
@@ -73,12 +75,14 @@ def _wording(listing: Listing) -> str:
     return f"{listing.name} {listing.size}"
 
 
-def _shortlists(products: Collection[Product], excluded: set[int]) -> dict[Product, list[int]]:
-    catalogue = current_catalogue()
+def _shortlists(screens: Mapping[Product, Screen], excluded: set[int]) -> dict[Product, list[int]]:
     shortlists = {}
-    for product in products:
+    for product, screen in screens.items():
+        catalogue = screen.catalogue
         listing = catalogue.listings[catalogue.rows[product.pk]]
-        rows = np.flatnonzero((catalogue.type_ids == listing.type_id) & catalogue.on_sale)
+        rows = np.flatnonzero(
+            (catalogue.type_ids == listing.type_id) & catalogue.on_sale & screen.welcome
+        )
         others = (catalogue.listings[row] for row in rows)
         closest = process.extract(
             _wording(listing),

@@ -6,6 +6,7 @@ from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
 from shop.catalogue.models import Product
+from shop.catalogue.snapshot import current_catalogue
 from shop.catalogue.substitutes import likeliest_substitutes
 from shop.core.errors import Refusal
 from shop.orders.models import Order, OrderLine, Status
@@ -17,6 +18,7 @@ SUGGESTIONS = 5
 class Substitutes:
     def __init__(self, order: Order) -> None:
         self.order = order
+        self.screen = order.household.screen(current_catalogue())
 
     @cached_property
     def habits(self) -> dict[int, int]:
@@ -33,11 +35,10 @@ class Substitutes:
         def fits(other: Product) -> bool:
             return other.weighed == original.weighed and not self.objection(original, other)
 
-        return likeliest_substitutes(original, self.habits, fits)[:SUGGESTIONS]
+        return likeliest_substitutes(original, self.screen, self.habits, fits)[:SUGGESTIONS]
 
     def objection(self, original: Product, other: Product) -> str:
         """Why the other cannot stand in for the original, if it cannot."""
-        household = self.order.household
         if not self.order.allows_substitute(original.pk):
             return _("The household wants no substitute for %s.") % original.title
         if other == original:
@@ -46,9 +47,11 @@ class Substitutes:
             return _("%s is not on sale.") % other.title
         if (other.min_age or 0) > min(original.min_age or 0, self.order.min_age):
             return _("%s has a greater age limit.") % other.title
-        if not household.welcomes(other):
-            return _("The household avoids %s, or an allergen in it.") % other.title
-        if household.allergens and not other.allergens_complete and other.pk not in self.familiar:
+        screen = self.screen.asking_for(original)
+        if not screen.welcomes(other):
+            avoided = _("The household avoids %s.") % other.title
+            return f"{avoided} {screen.warnings(other)}".strip()
+        if not screen.may_add(other, familiar=other.pk in self.familiar):
             return (
                 _("The household has allergies, and the allergens of %s are unknown.") % other.title
             )

@@ -1,7 +1,9 @@
 """What households have had from the shop, as far as anyone knows."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from shop.accounts.models import Household
+from shop.catalogue.models import Product, ProductQuerySet
 from shop.orders.models import OrderLine, Status, Supply
 
 
@@ -15,6 +17,19 @@ def received(**lookup: object) -> tuple[QuerySet[OrderLine], QuerySet[Supply]]:
 
 def familiar_products(household_id: int) -> set[int]:
     """The ids of those that it has both ordered and received, and so has seen the label of."""
-    listed, supplied = received(order__household=household_id)
-    chosen = supplied.filter(is_substitute=False)
+    listed, chosen = _chosen_and_received(order__household=household_id)
     return {pk for (pk,) in listed.values_list("product").union(chosen.values_list("product"))}
+
+
+def products_for(household: Household | None) -> ProductQuerySet:
+    """`for_pricing`, with `familiar` read in the same query where allergies make it matter."""
+    products = Product.objects.for_pricing()
+    if not (household and household.allergens):
+        return products
+    listed, chosen = _chosen_and_received(order__household=household, product=OuterRef("pk"))
+    return products.annotate(familiar=Exists(listed) | Exists(chosen))
+
+
+def _chosen_and_received(**lookup: object) -> tuple[QuerySet[OrderLine], QuerySet[Supply]]:
+    listed, supplied = received(**lookup)
+    return listed, supplied.filter(is_substitute=False)

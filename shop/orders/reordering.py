@@ -12,6 +12,7 @@ from shop.catalogue.stock import shortage
 from shop.catalogue.substitutes import suggest_substitutes
 from shop.core.current import format_money
 from shop.orders.models import Order
+from shop.orders.received import familiar_products
 from shop.pricing.quote import quote
 from shop.promotions.till import Till
 
@@ -47,9 +48,13 @@ def changes_since(order: Order, till: Till) -> list[Change]:
             }
             messages[product] = _("%(product)s now comes to %(now)s, up from %(then)s.") % words
             dearer.add(product)
-    excluded = [*order.household.unwanted, *(product.pk for product in wanted)]
+    household = order.household
     replacements = suggest_substitutes(
-        messages, order.household.allergens, excluded_ids=excluded, must_be_cheaper=dearer
+        messages,
+        household.screen(till.catalogue),
+        familiar_ids=familiar_products(household.pk) if messages and household.allergens else (),
+        excluded_ids=[product.pk for product in wanted],
+        must_be_cheaper=dearer,
     )
     return [Change(product, text, replacements.get(product)) for product, text in messages.items()]
 

@@ -60,7 +60,8 @@ def estimate(call: Call, now: datetime) -> Estimate:
     if len(call.codes) > MAX_CODES:
         raise Refusal("too_many_codes", _("An order takes %d codes at most.") % MAX_CODES)
     opening, till = find_opening(call.slot, now), Till(now, call.household.pk)
-    contents = Contents(till, quantities, till.require_codes(call.codes), call.household.allergens)
+    screen = call.household.screen(till.catalogue)
+    contents = Contents(till, quantities, till.require_codes(call.codes), screen)
     return Estimate(opening, contents, contents.with_delivery(opening.fee))
 
 

@@ -147,10 +147,9 @@ def _announce(standing: StandingOrder, occurrence: Occurrence, now: datetime) ->
         raise Refusal(refusal.code, " ".join([*filling.left_out, refusal.message])) from refusal
 
     prefetch_related_objects([order], "lines", "discounts")
+    screen = standing.household.screen(till.catalogue)
     warnings = {
-        product.title: warning
-        for product in filling.lines
-        if (warning := product.declaration.warning(standing.household.allergens))
+        product.title: warning for product in filling.lines if (warning := screen.warnings(product))
     }
     notice_by = opening.cutoff_at - LEAST_NOTICE
     mails = tell(standing, "announced", notice_by, order=order, filling=filling, warnings=warnings)

@@ -67,7 +67,7 @@ def fill(
         if possible := _possible(standing, product, quantity):
             filling.lines[product] = till.line(product, possible)
 
-    for product in _safe(standing.household, [p for p in suggestions if p not in regulars]):
+    for product in _safe(standing.household, [p for p in suggestions if p not in regulars], till):
         possible = _possible(standing, product, suggestions[product])
         if possible and len(filling.lines) < MAX_LINES:
             line = till.line(product, possible)
@@ -82,10 +82,7 @@ def _possible(standing: StandingOrder, product: Product, quantity: int) -> int:
     return 0 if barred else min(quantity, product.available)
 
 
-def _safe(household: Household, products: list[Product]) -> list[Product]:
-    """Nobody sees these before they are ordered, so a warning of unknown allergens won't do."""
-    welcome = [product for product in products if household.welcomes(product)]
-    if not household.allergens:
-        return welcome
-    known = familiar_products(household.pk)
-    return [product for product in welcome if product.allergens_complete or product.pk in known]
+def _safe(household: Household, products: list[Product], till: Till) -> list[Product]:
+    screen = household.screen(till.catalogue)
+    familiar = familiar_products(household.pk) if household.allergens else set()
+    return [each for each in products if screen.may_add(each, familiar=each.pk in familiar)]

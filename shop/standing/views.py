@@ -50,7 +50,7 @@ def overview(request: HttpRequest) -> HttpResponse:
             (
                 form[name],
                 obstacle(standing, each.product, each.quantity),
-                each.product.declaration.warning(household.allergens),
+                visit.screen.warnings(each.product),
             )
             for name, each in form.products.items()
         ],
@@ -65,7 +65,7 @@ def edit(request: HttpRequest, order_id: int | None = None) -> HttpResponse:
     """Start it with the goods of the cart or of a past order, or change its terms."""
     household, visit = household_of(request), Visit.of(request)
     standing = schedule.standing_of(household)
-    regulars = {} if standing else on_sale(_goods(request, order_id))
+    regulars = {} if standing else on_sale(goods_of(request, order_id))
     form = TermsForm(request.POST or None, household, standing)
     if form.is_valid():
         try:
@@ -95,7 +95,7 @@ def add(request: HttpRequest, order_id: int | None = None) -> HttpResponse:
     if standing is None:
         return redirect("standing_edit", order_id) if order_id else redirect("standing_edit")
     with refusal_as_message(request):
-        add_regulars(standing, _goods(request, order_id))
+        add_regulars(standing, goods_of(request, order_id))
         messages.success(request, _("Added to your regulars."))
     return redirect(standing)
 
@@ -138,7 +138,7 @@ def _own(request: HttpRequest) -> StandingOrder:
     return get_object_or_404(StandingOrder, household=household_of(request))
 
 
-def _goods(request: HttpRequest, order_id: int | None) -> dict[int, int]:
+def goods_of(request: HttpRequest, order_id: int | None) -> dict[int, int]:
     if order_id is None:
         return Visit.of(request).contents.by_id
     return get_object_or_404(household_of(request).orders, pk=order_id).quantities()

@@ -1,6 +1,7 @@
+from decimal import Decimal
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -9,9 +10,11 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from shop.cart.api import WarningSerializer
 from shop.cart.visit import Visit
 from shop.catalogue.allergens import Allergen, Presence
-from shop.catalogue.models import Product, SoldBy
+from shop.catalogue.models import Category, Product, SoldBy
+from shop.catalogue.snapshot import current_catalogue
 from shop.core.api import Money, Plain
 from shop.pricing.terms import Kind
 from shop.storefront.tiles import Tile
@@ -46,7 +49,7 @@ class ProductSerializer(Plain):
     offers = BadgeSerializer(source="badges", many=True)
     available = serializers.IntegerField(source="product.available")
     min_age = serializers.IntegerField(source="product.min_age", allow_null=True)
-    warning = serializers.CharField(help_text="For the household's allergens; else empty.")
+    warnings = WarningSerializer(source="warning", many=True)
 
 
 class ProductDetailSerializer(ProductSerializer):
@@ -68,6 +71,21 @@ class ProductFilter(filters.FilterSet):
     sku = filters.CharFilter()
     barcode = filters.CharFilter()
     brand = filters.CharFilter("brand__name", "iexact")
+    category = filters.NumberFilter(method="under", help_text="Its id; includes those below it.")
+    label = filters.CharFilter(method="labelled")
+    sold_by = filters.ChoiceFilter(choices=SoldBy.choices)
+    in_stock = filters.BooleanFilter(method="stocked")
+
+    def under(self, products: QuerySet[Product], name: str, pk: Decimal) -> QuerySet[Product]:
+        shelves = current_catalogue().shelves
+        return products.filter(category__in=[each for each in shelves if pk in shelves[each].ids])
+
+    def labelled(self, products: QuerySet[Product], name: str, label: str) -> QuerySet[Product]:
+        return products.filter(labels__contains=[label])
+
+    def stocked(self, products: QuerySet[Product], name: str, wanted: bool) -> QuerySet[Product]:
+        in_stock = Q(stock=None) | Q(stock__gt=F("reserved"))
+        return products.filter(in_stock if wanted else ~in_stock)
 
 
 class ProductListView(generics.ListAPIView[Any]):
@@ -92,3 +110,33 @@ class ProductView(views.APIView):
         """One product that is on sale."""
         product = get_object_or_404(Product.objects.for_pricing(), sku=sku, on_sale=True)
         return Response(ProductDetailSerializer(Tile(product, Visit.of(request))).data)
+
+
+class CategorySerializer(serializers.ModelSerializer[Category]):
+    path = serializers.SerializerMethodField(help_text="Names, from the department down to it.")
+    emoji = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Category
+        fields = ["id", "name", "parent", "path", "emoji"]
+
+    def get_path(self, category: Category) -> list[str]:
+        return list(current_catalogue().shelf(category.pk).names)
+
+    def get_emoji(self, category: Category) -> str:
+        return current_catalogue().shelf(category.pk).emoji
+
+
+class CategoryFilter(filters.FilterSet):
+    parent = filters.NumberFilter("parent_id", help_text="Its id.")
+    top = filters.BooleanFilter("parent", "isnull", help_text="Only the departments.")
+
+
+class CategoryListView(generics.ListAPIView[Category]):
+    """The shop's categories, by name."""
+
+    permission_classes = [AllowAny]
+    queryset = Category.objects.order_by("name", "pk")
+    serializer_class = CategorySerializer
+    filter_backends = [filters.DjangoFilterBackend]
+    filterset_class = CategoryFilter

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from shop.cart.visit import Visit
 from shop.catalogue.display import UnitPrice, priced_per, unit_price, unit_price_label
-from shop.catalogue.models import Product
+from shop.catalogue.models import Product, ProductQuerySet
+from shop.catalogue.screen import Warnings
 from shop.catalogue.sizes import Measure
 from shop.catalogue.snapshot import Shelf
 from shop.core.current import format_money
@@ -95,9 +96,9 @@ class Tile:
             Badge(offer, self._further_text(offer)) for offer in further
         ]
 
-    @property
-    def warning(self) -> str:
-        return self.product.declaration.warning(self.visit.avoided_allergens)
+    @cached_property
+    def warning(self) -> Warnings:
+        return self.visit.screen.warnings(self.product)
 
     def _cut_text(self, offer: Offer) -> str:
         if not self._overstates(offer):
@@ -122,8 +123,11 @@ class Tile:
         return quote([group]).discount > self.priced.discount * offer.buy
 
 
-def load_tiles(visit: Visit, product_ids: Iterable[int]) -> Mapping[int, Tile]:
+def load_tiles(
+    visit: Visit, product_ids: Iterable[int], source: ProductQuerySet | None = None
+) -> Mapping[int, Tile]:
     """Those that are on sale, in the order given."""
     ids = [int(pk) for pk in product_ids]
-    products = Product.objects.for_pricing().filter(on_sale=True).in_bulk(ids)
+    source = Product.objects.for_pricing() if source is None else source
+    products = source.filter(on_sale=True).in_bulk(ids)
     return {pk: Tile(products[pk], visit) for pk in ids if pk in products}

@@ -3,6 +3,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
+from shop.cart.api import products_by_sku
 from shop.cart.services import MAX_LINES
 from shop.catalogue.models import MAX_GRAMS
 from shop.core.api import Money, Plain
@@ -11,7 +12,7 @@ from shop.fulfilment.forms import PLAUSIBLE_DAY
 from shop.fulfilment.picking import Pick
 from shop.fulfilment.rounds import Entry
 from shop.fulfilment.substitutes import find_product
-from shop.orders.api.serializers import OrderSerializer, products_by_sku
+from shop.orders.api.serializers import OrderSerializer
 from shop.orders.models import Order
 from shop.payments.api import TaxSerializer
 from shop.payments.models import PaymentMethod
@@ -39,10 +40,11 @@ class DueOrderSerializer(serializers.ModelSerializer[Order]):
 class StaffOrderSerializer(OrderSerializer):
     household = serializers.CharField()
     allergens = serializers.ListField(source="household.allergens", child=serializers.CharField())
+    diets = serializers.ListField(source="household.diets", child=serializers.CharField())
 
     class Meta:
         model = Order
-        fields = [*OrderSerializer.Meta.fields, "household", "allergens"]
+        fields = [*OrderSerializer.Meta.fields, "household", "allergens", "diets"]
 
 
 class PickListEntrySerializer(Plain):

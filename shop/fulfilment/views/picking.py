@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from shop.catalogue.allergens import names
+from shop.catalogue.diets import Diet
 from shop.catalogue.models import Product
 from shop.core.errors import Refusal
 from shop.fulfilment.access import PICK, staff_page
@@ -30,6 +31,7 @@ def order_list(request: HttpRequest, pk: int) -> HttpResponse:
         "order": order,
         "entries": entries,
         "allergens": names(order.household.allergens),
+        "diets": [Diet(diet).label for diet in order.household.diets],
         "left": sum(not item.supplies for item in items_of(order).values()),
         "can_pick": can_pick(order, timezone.now()),
     }

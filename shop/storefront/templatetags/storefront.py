@@ -9,10 +9,13 @@ from django.utils.translation import get_language
 from shop.cart.visit import Visit
 from shop.catalogue.display import quantity_label
 from shop.catalogue.models import Product
+from shop.catalogue.screen import Warnings
 from shop.core.current import format_money
+from shop.storefront.stale import describe
 
 register = template.Library()
 register.filter("quantity", quantity_label)
+register.filter("described", describe)
 
 
 @register.simple_tag
@@ -55,7 +58,7 @@ class ShownLine(NamedTuple):
     amount: str
     was: str
     problem: str
-    warning: str
+    warning: Warnings
 
 
 @register.simple_tag

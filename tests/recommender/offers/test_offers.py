@@ -1,11 +1,11 @@
 from datetime import UTC, datetime, time, timedelta
 
 import pytest
-from django.core.management import call_command
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from recommender.offers.board import Board
+from shop.accounts.diet import set_diet
 from shop.cart.visit import Visit
 from tests import factories
 
@@ -149,31 +149,23 @@ def test_one_broad_promotion_does_not_crowd_out_the_spares(guest_api):
 
 
 @pytest.mark.parametrize("shown", [offers, five])
-def test_age_restricted_goods_are_advertised_only_to_those_who_buy_them(api, household, shown):
+def test_age_restricted_goods_are_advertised_only_to_those_who_opt_in(api, household, shown):
     beer, wine, cigars = (
         factories.product(name, aisle=f"{department} > {name}", min_age=18)
         for department, name in [("Drinks", "Beer"), ("Drinks", "Wine"), ("Kiosk", "Cigars")]
     )
-    juice = factories.product("Juice", aisle="Drinks > Juice")
     for product in (wine, cigars):
         factories.promotion(products=[product], percent=10)
-    factories.cart(household, {juice: 1})
-    assert not shown(api)
     factories.cart(household, {beer: 1})
-    assert list(shown(api)) == ["Wine"]
-
-    factories.cart(household, {beer: 0})
-    last_week = timezone.localdate() - timedelta(days=7)
-    factories.past_order(household, last_week, {beer: 1})
-    factories.past_order(factories.user().household, last_week, {cigars: 1})
-    call_command("refit", verbosity=0)
+    assert not shown(api)
+    set_diet(household, sensitive_opt_ins=["alcohol"])
     assert list(shown(api)) == ["Wine"]
 
 
 def test_an_age_limit_counts_from_the_moment_it_is_set(guest_api):
-    factories.promotion(products=[cider := factories.product("Cider")], percent=10)
+    factories.promotion(products=[knife := factories.product("Knife")], percent=10)
     assert five(guest_api)
-    factories.edit(cider, min_age=18)
+    factories.edit(knife, min_age=18)
     assert not five(guest_api)
     assert not offers(guest_api)
 

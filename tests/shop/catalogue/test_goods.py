@@ -2,9 +2,10 @@ import pytest
 from django.db import IntegrityError
 
 from shop.catalogue import stock
-from shop.catalogue.allergens import Declaration
 from shop.catalogue.display import quantity_label, unit_price_label
+from shop.catalogue.screen import Choices, Screen
 from shop.catalogue.sizes import parse_size
+from shop.catalogue.snapshot import current_catalogue
 from shop.catalogue.substitutes import suggest_substitutes
 from tests import factories
 from tests.factories import edit, product
@@ -52,20 +53,6 @@ def test_quantities_are_written_in_the_unit_of_the_price(quantity, sold_by, labe
     assert quantity_label(quantity, sold_by).split() == label.split()
 
 
-@pytest.mark.parametrize(
-    ("declaration", "warning"),
-    [
-        (Declaration([], [], complete=False), "Allergens unknown."),
-        (Declaration([], [], complete=True), ""),
-        (Declaration(["milk"], [], complete=False), "Contains milk. Allergens unknown."),
-        (Declaration(["milk", "eggs"], ["soy"], complete=True), "Contains milk. May contain soy."),
-    ],
-)
-def test_unknown_is_never_free_from(declaration, warning):
-    assert declaration.warning(["milk", "soy"]) == warning
-    assert declaration.warning([]) == ""
-
-
 def test_only_a_real_change_of_price_enters_the_history():
     milk = product()
     for price in (100, 120, 120, 90):
@@ -94,6 +81,10 @@ def test_a_recount_may_find_less_than_is_reserved_but_no_more_can_be_reserved():
         stock.reserve({milk.pk: 1})
 
 
+def screen(*allergens):
+    return Screen(current_catalogue(), Choices(allergens))
+
+
 def test_a_substitute_is_the_closest_of_its_type_that_the_household_can_have():
     safe = {"aisle": "Milk", "allergens_complete": True}
     wanted = product("Oat drink", **safe)
@@ -108,18 +99,18 @@ def test_a_substitute_is_the_closest_of_its_type_that_the_household_can_have():
     ]:
         product("Oat drink", **safe | flaw)
     far, near = product("Rice milk", **safe), product("Oat drink light", **safe)
-    assert suggest_substitutes([wanted], ["soy"]) == {wanted: near}
-    assert suggest_substitutes([wanted], ["soy"], excluded_ids=[near.pk]) == {wanted: far}
+    assert suggest_substitutes([wanted], screen("soy")) == {wanted: near}
+    assert suggest_substitutes([wanted], screen("soy"), excluded_ids=[near.pk]) == {wanted: far}
 
 
 def test_a_cheaper_substitute_is_cheaper_by_the_unit_too():
     wanted = product("Rice", 200, size="1 kg", aisle="Rice")
     product("Rice", 150, size="500 g", aisle="Rice")
-    assert suggest_substitutes([wanted], [], must_be_cheaper=[wanted]) == {}
+    assert suggest_substitutes([wanted], screen(), must_be_cheaper=[wanted]) == {}
     bargain = product("Plain rice", 180, size="1 kg", aisle="Rice")
-    assert suggest_substitutes([wanted], [], must_be_cheaper=[wanted]) == {wanted: bargain}
+    assert suggest_substitutes([wanted], screen(), must_be_cheaper=[wanted]) == {wanted: bargain}
 
 
 def test_without_a_category_only_a_like_name_makes_a_substitute():
     wanted, _ = product("Whole milk"), product("Bleach")
-    assert suggest_substitutes([wanted], []) == {}
+    assert suggest_substitutes([wanted], screen()) == {}

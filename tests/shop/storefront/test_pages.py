@@ -51,10 +51,10 @@ def test_names_stay_text_on_every_page(shopper, household):
 
 def test_a_household_records_its_allergens_and_is_warned(shopper):
     nuts = factories.product("Brittle", contains=["peanuts"], allergens_complete=True)
-    shopper.post("/account/", {"allergens": ["peanuts"]})
+    shopper.post("/account/diet/", {"allergens": ["peanuts"]})
     assertContains(shopper.get("/search/?q=brittle"), "Contains peanuts.")
     assertNotContains(shopper.get("/"), "Brittle")
-    shopper.post("/account/", {})
+    shopper.post("/account/diet/", {})
     assertNotContains(shopper.get("/search/?q=brittle"), "Contains peanuts.")
     assertContains(shopper.get(nuts.get_absolute_url()), "Contains peanuts.")
 

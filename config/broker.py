@@ -8,7 +8,7 @@ from kombu.transport import pgmq as kombu_pgmq
 from psycopg import sql
 from psycopg_pool import ConnectionPool
 
-from config.celery import BULK_QUEUE, DEFAULT_QUEUE
+from config.celery import QUEUES
 from config.postgres.client import connect, libpq_parameters
 
 CONNECT_SECONDS = 2
@@ -19,7 +19,12 @@ class Queues(pgmq.PGMQueue):  # type: ignore[no-untyped-call]
     def _init_pool(self) -> None:
         self._own_pool = True
         self.pool = ConnectionPool(
-            kwargs=libpq_parameters(), min_size=1, max_size=2, timeout=CONNECT_SECONDS, open=True
+            kwargs=libpq_parameters(),
+            min_size=1,
+            max_size=2,
+            timeout=CONNECT_SECONDS,
+            reconnect_timeout=CONNECT_SECONDS,
+            open=True,
         )
 
 
@@ -39,7 +44,7 @@ def install(database: psycopg.Connection) -> None:
     with database.transaction():
         if not database.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
             pgmq.install_pgmq_from_sql(conn=database)
-        for queue in (DEFAULT_QUEUE, BULK_QUEUE):
+        for queue in QUEUES:
             database.execute("SELECT pgmq.create(%s)", [queue])
 
 

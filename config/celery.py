@@ -8,6 +8,8 @@ from kombu.transport import TRANSPORT_ALIASES
 
 DEFAULT_QUEUE = "celery"
 BULK_QUEUE = "bulk"
+QUEUES = (DEFAULT_QUEUE, BULK_QUEUE)
+TASK_SECONDS = {DEFAULT_QUEUE: 15 * 60, BULK_QUEUE: 2 * 3600}  # after which a task fails
 DATABASE_BROKER = "larder://database"
 
 TRANSPORT_ALIASES["larder"] = "config.broker:Transport"

@@ -1,22 +1,17 @@
-"""The `larder` command: `up`, and Django's management commands with their database running."""
+"""The `larder` command: Larder's own commands, and Django's with their database running."""
 
-import argparse
 import os
 import signal
 import sys
-from contextlib import suppress
 
 import django
 from django.conf import settings
 from django.core.management import CommandError, ManagementUtility, get_commands
 
-from config import schema, usage
+from config import commands, schema, usage
 from config.database import running_database
-from config.environment import DEFAULT_PORT, local_url
 from config.errors import StartError
-from config.home import Home
-from config.interrupts import Terminated, raise_on_stop_signals
-from config.launcher.up import up
+from config.interrupts import raise_on_stop_signals
 
 # These work on the source, so they neither need a shop nor create one.
 SOURCE_COMMANDS = frozenset(
@@ -44,40 +39,18 @@ def _dispatch(arguments: list[str]) -> None:
             sys.stdout.write(usage.overview())
         case ["version" | "--version"]:
             sys.stdout.write(usage.version_line())
-        case ["help", "up"]:
-            _up(["--help"])
-        case ["up", *options]:
-            _up(options)
+        case ["help", name] if name in commands.COMMANDS:
+            commands.run(name, ["--help"])
+        case [name, *options] if name in commands.COMMANDS:
+            commands.run(name, options)
         case [name, *options] if name in SOURCE_COMMANDS or {"--help", "-h"} & set(options):
             _run_without_shop(arguments)
         case _:
             _run_on_shop(arguments)
 
 
-def _up(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="larder up", description=usage.UP)
-    parser.add_argument("--demo", action="store_true", help="run the demo shop, building it once")
-    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
-    options = parser.parse_args(arguments)
-
-    home = Home.from_environment(demo=options.demo)
-    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings.serving"
-    os.environ["LARDER_HOME"] = str(home.path)
-    os.environ["LARDER_URL"] = os.environ.get("LARDER_URL") or local_url(options.port)
-    _enter(home)
-    with suppress(KeyboardInterrupt, Terminated):  # the usual way to stop
-        up(home, port=options.port, demo=options.demo)
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and 0 < int(text) < 2**16):
-        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
-    return int(text)
-
-
 def _run_on_shop(arguments: list[str]) -> None:
-    home = Home.from_environment()
-    _enter(home)
+    home = commands.entered_home()
     django.setup()
     name = arguments[0]
     if name not in get_commands():
@@ -101,11 +74,6 @@ class _NoDatabase:
 
     def allow_migrate(self, *_: object, **__: object) -> bool:
         return False
-
-
-def _enter(home: Home) -> None:
-    os.umask(0o077)  # mail, logs and exports are about customers
-    home.prepare()
 
 
 def _execute(arguments: list[str]) -> None:

@@ -7,13 +7,16 @@ from django.conf import settings
 from django.db import connection
 
 from config.home import Home
+from config.postgres.binaries import OLDEST_VERSION
 from config.postgres.cluster import Cluster
 
 
 @contextmanager
-def running_database(home: Home) -> Iterator[Cluster | None]:
+def running_database(
+    home: Home, *, oldest_version: int = OLDEST_VERSION
+) -> Iterator[Cluster | None]:
     """Keep the embedded cluster running. Gives None where DATABASE_URL replaces it."""
-    cluster = None if settings.DATABASE_URL else Cluster(home)
+    cluster = None if settings.DATABASE_URL else Cluster(home, oldest_version=oldest_version)
     with cluster.in_use() if cluster else nullcontext():
         try:
             yield cluster

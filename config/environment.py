@@ -13,6 +13,7 @@ from config.errors import StartError
 
 POSTGRESQL = "django.db.backends.postgresql"
 DEFAULT_PORT = 8000
+DEFAULT_BIND = f"127.0.0.1:{DEFAULT_PORT}"
 SHORTEST_SECRET_KEY = 50
 
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,12 +24,34 @@ def make_private_folder(path: Path, owner: int) -> None:
 @contextmanager
 def writing_privately(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that only its owner can read, and that appears whole or not at all."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".") as draft:
-        yield draft
-        draft.flush()
-        os.fsync(draft.fileno())
-        path.unlink(missing_ok=True)
-        path.hardlink_to(draft.name)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(descriptor, "wb") as draft:
+            yield draft
+            draft.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def copy_privately(source: Path, target: Path) -> None:
+    with source.open("rb") as original, writing_privately(target) as copy:
+        shutil.copyfileobj(original, copy)
+
+
+def sync_folder(path: Path) -> None:
+    """Make the folder's list of names outlast a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def files_under(folder: Path) -> list[Path]:
+    """Their paths from the folder, drafts aside."""
+    return [path.relative_to(folder) for path in folder.rglob("[!.]*") if path.is_file()]
 
 
 @contextmanager

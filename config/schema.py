@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import psycopg
@@ -10,11 +12,14 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.signals import pre_migrate
 
+from config.backups.shelf import STAMP
 from config.errors import StartError
 from config.home import Home
-from config.postgres.client import connect, dump
+from config.postgres.client import connect
+from config.postgres.dumps import dump
 from config.terminal import note
 
+DUMPS_KEPT = 5
 SCHEMA_LOCK = int.from_bytes(b"larder")
 UNFINISHED = "larder_setup_unfinished"  # a table that exists only while a database is being set up
 
@@ -43,7 +48,7 @@ def migrating(home: Home) -> Iterator[bool]:
     def dump_first(plan: list[Any], **_: Any) -> None:
         nonlocal dumped
         if plan and not dumped:  # the signal is sent once an app
-            note(f"Migrating. The database as it was is in {dump(home.dumps)}")
+            note(f"Migrating. The database as it was is in {_dump_into(home.dumps)}")
             dumped = True
 
     with _locked_schema() as pending:
@@ -52,6 +57,17 @@ def migrating(home: Home) -> Iterator[bool]:
             yield pending
         finally:
             pre_migrate.disconnect(dump_first)
+
+
+def _dump_into(folder: Path) -> Path:
+    path = folder / f"{datetime.now(UTC):{STAMP}}.dump"
+    try:
+        dump(path)
+    except (StartError, OSError) as error:
+        raise StartError(f"Not migrating. {error}") from error
+    for old in sorted(folder.glob("*Z.dump"))[:-DUMPS_KEPT]:
+        old.unlink()
+    return path
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from importlib.metadata import version
 import django
 from django.core.management import get_commands, load_command_class
 
+from config.commands import COMMANDS
 from config.errors import first_line
 
-UP = "Run the shop until Ctrl-C: database, workers, scheduler and web server."
 OWN_PACKAGES = ("shop", "recommender", "navigation", "evaluation", "demo")
 HOUSEKEEPING = {
     "changepassword": "Set a user's password.",
@@ -23,7 +23,9 @@ def overview() -> str:
         for name, app in sorted(get_commands().items())
         if app.partition(".")[0] in OWN_PACKAGES
     }
-    commands = {"up": UP} | own | HOUSEKEEPING
+    commands = (
+        {name: first_line(run.__doc__) for name, run in COMMANDS.items()} | own | HOUSEKEEPING
+    )
     width = max(map(len, commands))
     table = "".join(f"  {name:{width}}  {summary}\n" for name, summary in commands.items())
     return (

@@ -6,8 +6,16 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
 
+from config.files import locked
+from config.home import Home
 
-def collect_static(folder: Path) -> None:
+
+def collect_static(home: Home) -> None:
+    with locked(home.locks / "static"):  # web servers may share a data folder
+        _collect_into(home.static)
+
+
+def _collect_into(folder: Path) -> None:
     record = folder.with_suffix(".sources")
     sources = _describe_sources()
     if folder.exists() and record.exists() and record.read_text() == sources:

@@ -3,6 +3,7 @@
 They are forks, which share the launcher's imports: that saves seconds and memory.
 """
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -17,12 +18,12 @@ from django.core.management import CommandError
 from config.database import disconnect
 from config.errors import StartError
 from config.interrupts import raise_on_stop_signals, stop_postponed, uninterrupted
-from config.terminal import note
 from config.waiting import wait_until
 
+logger = logging.getLogger("larder.launcher")
+
 GRACE_SECONDS = 4  # to finish the request or task in hand; an unfinished task runs again later
-MOST_RESTARTS = 3
-RESTART_WINDOW_SECONDS = 60
+RESTART_SECONDS = 3
 
 Work = Callable[[], object]
 
@@ -33,19 +34,18 @@ class Child:
     def __init__(self, name: str, work: Work) -> None:
         self.name = name
         self._work = work
-        self._restarts: list[float] = []
         self._start()
 
     def has_ended(self) -> bool:
         return self.process.exitcode is not None
 
-    def restart(self) -> None:
-        now = time.monotonic()
-        self._restarts = [then for then in self._restarts if now - then < RESTART_WINDOW_SECONDS]
-        if len(self._restarts) == MOST_RESTARTS:
-            raise StartError(f"The {self.name} keeps failing, so the shop has stopped.")
-        self._restarts.append(now)
-        note(f"The {self.name} ended with status {self.process.exitcode}. Restarting it.")
+    def revive(self) -> None:
+        """Start it again if it has ended; after a pause, if it had only just started."""
+        if not self.has_ended() or time.monotonic() < self._started_at + RESTART_SECONDS:
+            return
+        logger.error(
+            "The %s ended with status %s. Restarting it.", self.name, self.process.exitcode
+        )
         self.kill()
         with stop_postponed():
             self._start()
@@ -59,6 +59,7 @@ class Child:
 
     def _start(self) -> None:
         disconnect()
+        self._started_at = time.monotonic()
         self.process = multiprocessing.get_context("fork").Process(target=self._run, name=self.name)
         self.process.start()
 
@@ -80,7 +81,7 @@ def _die_with_launcher() -> None:
 
 
 @contextmanager
-def running(work: Mapping[str, Work]) -> Iterator[list[Child]]:
+def running(work: Mapping[str, Work], grace_seconds: int = GRACE_SECONDS) -> Iterator[list[Child]]:
     """Start a child for each named piece of work, and stop them all at the end."""
     children: list[Child] = []
     try:
@@ -91,7 +92,7 @@ def running(work: Mapping[str, Work]) -> Iterator[list[Child]]:
         with uninterrupted():
             for child in children:
                 child.process.terminate()
-            wait_until(lambda: all(child.has_ended() for child in children), GRACE_SECONDS)
+            wait_until(lambda: all(child.has_ended() for child in children), grace_seconds)
             for child in children:
                 child.kill()
 

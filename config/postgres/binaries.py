@@ -1,20 +1,17 @@
 """PostgreSQL's programs: the machine's own, or else conda-forge's, fetched once."""
 
-import asyncio
 import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from config import conda
 from config.errors import StartError, first_line
-from config.files import locked, readable_by_all
-from config.home import standard_folder
 from config.postgres.account import Account
-from config.terminal import note
 
 OLDEST_VERSION = 15  # the first in which ICU can be a database's locale provider
 FETCHED_VERSION = 17
-PROGRAMS = ("initdb", "postgres", "pg_dump")
+PROGRAMS = ("initdb", "postgres", "pg_dump", "pg_restore", "psql")
 # Where Debian, Red Hat and Homebrew install a server without putting it on PATH.
 USUAL_FOLDERS = (
     "usr/lib/postgresql/*/bin",
@@ -24,13 +21,15 @@ USUAL_FOLDERS = (
 )
 
 
-def find_binaries(account: Account, version: int | None = None) -> Path:
-    """The folder of programs of one major version; of any recent one if none is given."""
+def find_binaries(
+    account: Account, version: int | None = None, *, oldest: int = OLDEST_VERSION
+) -> Path:
+    """The folder of programs of one major version; if none is given, of any from `oldest` on."""
     for folder in _installed_folders():
         found = _version_in(folder, account)
-        if found and (found == version if version else found >= OLDEST_VERSION):
+        if found and (found == version if version else found >= oldest):
             return folder
-    return _fetched_folder(version or FETCHED_VERSION)
+    return _fetched_folder(version or max(FETCHED_VERSION, oldest))
 
 
 def _installed_folders() -> Iterator[Path]:
@@ -52,36 +51,10 @@ def _version_in(folder: Path, account: Account) -> int | None:
 
 
 def _fetched_folder(version: int) -> Path:
-    prefix = standard_folder() / f"postgresql-{version}"
-    finished = prefix / "finished"
-    if finished.exists():
-        return prefix / "bin"
     try:
-        with readable_by_all():
-            prefix.parent.mkdir(parents=True, exist_ok=True)
-            with locked(prefix.with_suffix(".lock")):
-                if not finished.exists():
-                    note(f"Fetching PostgreSQL {version} from conda-forge into {prefix}")
-                    shutil.rmtree(prefix, ignore_errors=True)
-                    asyncio.run(_install(version, prefix))
-                    finished.touch()
+        return conda.fetch("postgresql", version)
     except Exception as error:  # rattler's exceptions share no base class
         raise StartError(
             f"PostgreSQL {version} is not installed and could not be fetched "
             f"({first_line(error)}). Install it, or set DATABASE_URL."
         ) from error
-    return prefix / "bin"
-
-
-async def _install(version: int, prefix: Path) -> None:
-    import rattler  # slow to load, and needed once
-
-    downloads = prefix / "downloads"
-    records = await rattler.solve(
-        ["conda-forge"],
-        [f"postgresql {version}.*"],
-        gateway=rattler.Gateway(cache_dir=downloads),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(records, prefix, cache_dir=downloads)
-    shutil.rmtree(downloads)

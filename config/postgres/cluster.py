@@ -9,6 +9,7 @@ import stat
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -22,7 +23,7 @@ from config.files import locked, make_private_folder, try_lock
 from config.home import Home
 from config.interrupts import uninterrupted
 from config.postgres.account import Account
-from config.postgres.binaries import find_binaries
+from config.postgres.binaries import OLDEST_VERSION, find_binaries
 from config.terminal import note
 from config.waiting import wait_until
 
@@ -34,12 +35,17 @@ PATIENCE = 300  # seconds to start or stop: recovery after a crash replays the l
 
 
 class Cluster:
-    def __init__(self, home: Home, *, durable: bool = True) -> None:
+    def __init__(
+        self, home: Home, *, durable: bool = True, oldest_version: int = OLDEST_VERSION
+    ) -> None:
         self.home = home
         self.durable = durable
+        self.oldest_version = oldest_version  # of PostgreSQL, should the cluster be created
         self.folder = home.path / "postgres"
         self.log = home.logs / "postgres.log"
         self.socket_folder = _socket_folder(home.path)
+        self._door = home.locks / "postgres-door"
+        self._users = home.locks / "postgres-users"
         self._child: subprocess.Popen[bytes] | None = None
 
     @property
@@ -58,20 +64,33 @@ class Cluster:
         Each user holds a shared lock on one file, so whoever can lock it alone is the last.
         Users come and go one at a time, through the door.
         """
-        door = self.home.locks / "postgres-door"
-        with (self.home.locks / "postgres-users").open("a") as users:
+        with self._users.open("a") as users:
             try:
-                with locked(door) as door_lock:
+                with locked(self._door) as door_lock:
                     fcntl.flock(users, fcntl.LOCK_SH)
                     if not self.folder.exists():
                         self._create(door_lock)
                     self._start()
                 yield
             finally:
-                with uninterrupted(), locked(door):
-                    if try_lock(users):
-                        self._stop()
+                with uninterrupted():
                     fcntl.flock(users, fcntl.LOCK_UN)
+                    self.stop_if_unused()
+
+    def restart(self) -> None:
+        """Start a server that has died while it was in use."""
+        with locked(self._door):
+            self._start()
+
+    def stop_if_unused(self) -> bool:
+        with locked(self._door), self._users.open("a") as users:
+            if is_unused := try_lock(users):
+                self._stop()
+            return is_unused
+
+    @property
+    def created_at(self) -> datetime:
+        return datetime.fromtimestamp((self.folder / "PG_VERSION").stat().st_mtime, UTC)
 
     def server(self) -> psutil.Process | None:
         """The running server. After a crash, the pid file may name a stranger or a zombie."""
@@ -99,7 +118,7 @@ class Cluster:
     def _create(self, door_lock: IO[str]) -> None:
         """Build the cluster aside and move it into place, so that half a cluster never counts."""
         self._let_account_in()
-        binaries = find_binaries(self._account)
+        binaries = find_binaries(self._account, oldest=self.oldest_version)
         note(f"Creating a database in {self.home.path}")
         draft = self.folder.with_suffix(".unfinished")
         shutil.rmtree(draft, ignore_errors=True)
@@ -135,6 +154,8 @@ class Cluster:
         if self._answers():
             return
         if not self.server():
+            if self._child:
+                self._child.poll()  # reaps it
             child = self._child = self._launch()
             wait_until(lambda: self._answers() or child.poll() is not None, PATIENCE)
         if not self._answers():
@@ -154,6 +175,8 @@ class Cluster:
             "unix_socket_permissions": "0700",
             "fsync": self.durable,
             "log_checkpoints": False,
+            "log_error_verbosity": "terse",  # these two keep customers' data out of the log
+            "log_min_error_statement": "panic",
         }
         options = [f"--{name}={value}" for name, value in settings.items()]
         with self.log.open("ab") as log:

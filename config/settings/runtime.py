@@ -7,7 +7,7 @@ import os
 from typing import Any
 
 from config import environment
-from config.celery import DATABASE_BROKER
+from config.celery import DATABASE_BROKER, TASK_SECONDS
 from config.home import Home
 from config.postgres.cluster import Cluster
 
@@ -15,8 +15,14 @@ _home = Home.from_environment()
 
 DATA_DIR = _home.path
 MEDIA_ROOT = _home.media
-SECRET_KEY = _home.read_secret_key()
+BACKUP_DIR = _home.backups
+ADMIN_PASSWORD_FILE = _home.admin_password
+_key = os.environ.get("LARDER_SECRET_KEY")
+SECRET_KEY = environment.parse_secret_key(_key) if _key else _home.read_secret_key()
 DEBUG = False
+
+WEB_PROCESSES = environment.number("LARDER_WEB_PROCESSES", 2)
+WORKER_PROCESSES = environment.number("LARDER_WORKER_PROCESSES", 1)  # for each queue
 
 # Address
 
@@ -45,7 +51,8 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {
             "connect_timeout": 10,
-            "pool": {"min_size": 1, "max_size": 8, "timeout": 10},
+            # It soon gives up reconnecting, whose pauses grow: the next request tries afresh.
+            "pool": {"min_size": 1, "max_size": 8, "timeout": 5, "reconnect_timeout": 2},
             **_database.get("OPTIONS", {}),
         },
     }
@@ -61,7 +68,9 @@ CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or DATABASE_BROKER
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "polling_interval": 0.25,
     "wait_time_seconds": 0,  # a long poll would hold a transaction open, and delay stopping
-    "visibility_timeout": 30 * 60,
+    "visibility_timeout": max(TASK_SECONDS.values()) + 300,
+    "socket_connect_timeout": 2,
+    "socket_timeout": 5,
     "max_retries": 0,  # a request must not wait for a broker that is down
 }
 CELERY_BROKER_CONNECTION_TIMEOUT = 2
@@ -94,12 +103,7 @@ LOGGING: dict[str, Any] = {
         "dated": {"format": "%(asctime)s %(levelname)s %(name)s %(request_id)s %(message)s"}
     },
     "handlers": {
-        "terminal": {
-            "class": "logging.StreamHandler",
-            "filters": ["request"],
-            "formatter": "dated",
-            "level": "WARNING",
-        }
+        "terminal": {"class": "logging.StreamHandler", "filters": ["request"], "formatter": "dated"}
     },
     "root": {"handlers": ["terminal"], "level": "WARNING"},
     "loggers": {

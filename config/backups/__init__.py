@@ -1,0 +1,1 @@
+"""Backups: each is a folder that holds a whole shop."""

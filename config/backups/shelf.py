@@ -1,0 +1,70 @@
+"""The folder of backups: how they are named and laid out, and which are kept."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+STAMP = "%Y-%m-%dT%H%M%S.%fZ"
+REPLACED = "-replaced"  # ends the name of what a restore saved before overwriting it
+NAME = re.compile(rf"\d{{4}}-\d\d-\d\dT\d{{6}}\.\d{{6}}Z({REPLACED})?")
+LATEST_KEPT = 3
+DAYS_KEPT = 7
+WEEKS_KEPT = 5
+
+
+@dataclass(frozen=True, order=True)
+class Backup:
+    path: Path
+
+    @classmethod
+    def named(cls, shelf: Path, moment: datetime, *, replaced: bool = False) -> Self:
+        return cls(shelf / f"{moment.astimezone(UTC):{STAMP}}{REPLACED if replaced else ''}")
+
+    @property
+    def taken_at(self) -> datetime:
+        return datetime.strptime(self.path.name.removesuffix(REPLACED), STAMP).replace(tzinfo=UTC)
+
+    @property
+    def was_replaced(self) -> bool:
+        return self.path.name.endswith(REPLACED)
+
+    @property
+    def dump(self) -> Path:
+        return self.path / "database.dump"
+
+    @property
+    def postgresql_version(self) -> Path:
+        return self.path / "postgresql-version"
+
+    @property
+    def media(self) -> Path:
+        return self.path / "media"
+
+
+def backups_in(shelf: Path) -> list[Backup]:
+    """The finished ones, newest first. Whatever else is in the folder is not ours."""
+    paths = (path for path in shelf.glob("*") if NAME.fullmatch(path.name))
+    return sorted(map(Backup, paths), reverse=True)
+
+
+def surplus(backups: list[Backup]) -> list[Backup]:
+    """Days and weeks count only if they have a backup, so that time alone deletes none."""
+    replaced = [backup for backup in backups if backup.was_replaced]
+    ordinary = [backup for backup in backups if not backup.was_replaced]
+
+    def last_of_each(period: Callable[[datetime], Hashable], periods: int) -> list[Backup]:
+        last: dict[Hashable, Backup] = {}
+        for backup in ordinary:
+            last.setdefault(period(backup.taken_at), backup)
+        return list(last.values())[:periods]
+
+    kept = {
+        *replaced[:LATEST_KEPT],
+        *ordinary[:LATEST_KEPT],
+        *last_of_each(datetime.date, DAYS_KEPT),
+        *last_of_each(lambda moment: moment.isocalendar()[:2], WEEKS_KEPT),
+    }
+    return [backup for backup in backups if backup not in kept]

@@ -7,11 +7,15 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from recommender.advisor import Advisor
 from recommender.offers.basket import basket_offers
 from recommender.offers.board import Board
 from recommender.offers.dismissals import advertised, dismissed_offers, set_dismissed
+from recommender.search.api import within_limits
+from recommender.search.current import keep_as_current
+from recommender.search.matching import match_list
 from shop.cart.visit import Visit
-from shop.core.api import ErrorSerializer, Money, Plain
+from shop.core.api import ErrorSerializer, Money, Plain, validated
 from shop.storefront.api import ProductSerializer
 
 
@@ -41,14 +45,29 @@ class DismissedSerializer(Plain):
     name = serializers.CharField()
 
 
+class RankingQuerySerializer(Plain):
+    list = serializers.CharField(
+        default="", allow_blank=True, help_text="A shopping list to rank from, as well as the cart."
+    )
+
+
+def board_for(request: Request) -> Board:
+    visit = Visit.of(request)
+    if text := validated(RankingQuerySerializer, request.query_params)["list"]:
+        visit.session = dict(visit.session.items())  # so that it holds for this call alone
+        with within_limits("list"):
+            keep_as_current(visit.part(Advisor), match_list(visit.part(Advisor), text))
+    return visit.part(Board)
+
+
 class OffersView(generics.GenericAPIView[Any]):
     permission_classes = [AllowAny]
     serializer_class = OfferSerializer
 
-    @extend_schema(responses=OfferSerializer(many=True))
+    @extend_schema(parameters=[RankingQuerySerializer], responses=OfferSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The open product offers, ranked for the caller's cart and list."""
-        board = Visit.of(request).part(Board)
+        board = board_for(request)
         suggestions = board.page(self.paginate_queryset(board.ranked.tolist()) or ())
         return self.get_paginated_response(OfferSerializer(suggestions, many=True).data)
 
@@ -56,30 +75,31 @@ class OffersView(generics.GenericAPIView[Any]):
 class BesideCartView(views.APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(responses=BesideCartSerializer(many=True))
+    @extend_schema(parameters=[RankingQuerySerializer], responses=BesideCartSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The five offers that the shop shows beside the cart."""
-        suggestions = Visit.of(request).part(Board).beside_cart()
+        suggestions = board_for(request).beside_cart()
         return Response(BesideCartSerializer(suggestions, many=True).data)
 
 
-class BasketOffersView(views.APIView):
+class BasketOffersView(generics.ListAPIView[Any]):
+    """The open basket and delivery offers, with the cart's progress toward each."""
+
     permission_classes = [AllowAny]
+    serializer_class = BasketOfferSerializer
 
-    @extend_schema(responses=BasketOfferSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The open basket and delivery offers, with the cart's progress toward each."""
-        offers = basket_offers(Visit.of(request).contents)
-        return Response(BasketOfferSerializer(offers, many=True).data)
+    def get_queryset(self) -> Any:
+        return basket_offers(Visit.of(self.request).contents)
 
 
-class DismissedView(views.APIView):
+class DismissedView(generics.ListAPIView[Any]):
+    """The running offers that the caller has dismissed, latest first."""
+
     permission_classes = [AllowAny]
+    serializer_class = DismissedSerializer
 
-    @extend_schema(responses=DismissedSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The running offers that the caller has dismissed, latest first."""
-        return Response(DismissedSerializer(dismissed_offers(Visit.of(request)), many=True).data)
+    def get_queryset(self) -> Any:
+        return dismissed_offers(Visit.of(self.request))
 
 
 class DismissalView(views.APIView):

@@ -1,7 +1,7 @@
 """Changes to a cart. A cart reserves nothing: stock is taken when the order is placed."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import islice
 
 from django.db import transaction
@@ -16,22 +16,42 @@ from shop.promotions.models import normal_code
 from shop.promotions.till import MAX_CODES, Till
 
 MAX_LINES = 300
+REMEMBERED_TAPS = 100
 
 
-@transaction.atomic
 def set_quantity(cart: Cart, product: Product, quantity: int) -> None:
-    _set(cart, product, quantity, _locked_quantities(cart))
+    set_quantities(cart, {product: quantity})
 
 
 @transaction.atomic
-def step_quantity(cart: Cart, product: Product, steps: int) -> None:
-    """One tap of plus or minus. It is relative, so that taps from two tabs both count."""
-    held = _locked_quantities(cart)
+def set_quantities(cart: Cart, wanted: Mapping[Product, int]) -> None:
+    """All or none. 0 removes, and products left out stay as they are."""
+    _set(cart, wanted, _locked_quantities(cart))
+
+
+@transaction.atomic
+def step_quantity(cart: Cart, product: Product, steps: int, key: int = 0) -> None:
+    """One tap of plus or minus. It is relative, so that taps from two tabs both count.
+
+    A tap with a `key` counts once, however often it is sent.
+    """
+    stored = _locked(cart)
+    if key in stored.taps:
+        return
+    if key:
+        stored.taps = [*stored.taps, key][-REMEMBERED_TAPS:]
+        stored.save(update_fields=["taps"])
+    held = stored.quantities()
     before = held.get(product.pk, 0)
     wanted = max(0, before + steps * product.step)
     if steps < 0 or before < product.available:
         wanted = min(wanted, product.available)
-    _set(cart, product, wanted, held)
+    _set(cart, {product: wanted}, held)
+
+
+@transaction.atomic
+def remove_products(cart: Cart, product_ids: Collection[int]) -> None:
+    _locked(cart).lines.filter(product__in=product_ids).delete()
 
 
 @transaction.atomic
@@ -105,14 +125,15 @@ def _locked_quantities(cart: Cart) -> dict[int, int]:
     return _locked(cart).quantities()
 
 
-def _set(cart: Cart, product: Product, quantity: int, held: Mapping[int, int]) -> None:
-    if not quantity:
-        cart.lines.filter(product=product).delete()
-        return
-    if quantity > held.get(product.pk, 0) and (problem := shortage(product, quantity)):
-        raise Refusal("unavailable", problem)
-    _require_room(held, {product.pk: quantity})
-    _write(cart, {product.pk: quantity})
+def _set(cart: Cart, wanted: Mapping[Product, int], held: Mapping[int, int]) -> None:
+    for product, quantity in wanted.items():
+        if quantity > held.get(product.pk, 0) and (problem := shortage(product, quantity)):
+            raise Refusal("unavailable", problem)
+    removed = {product.pk for product, quantity in wanted.items() if not quantity}
+    kept = {product.pk: quantity for product, quantity in wanted.items() if quantity}
+    _require_room({pk: held[pk] for pk in held.keys() - removed}, kept)
+    cart.lines.filter(product__in=removed).delete()
+    _write(cart, kept)
 
 
 def _require_room(held: Mapping[int, int], changes: Mapping[int, int]) -> None:

@@ -8,8 +8,9 @@ from rest_framework.response import Response
 
 from shop.core.current import current_shop
 from shop.core.errors import Refusal, TooFast
+from shop.core.representation import Quick
 
-Plain = serializers.Serializer[Any]
+Plain = Quick[Any]
 
 
 class Money(serializers.DecimalField):
@@ -40,7 +41,9 @@ def or_refused(success: Any, code: int = status.HTTP_200_OK) -> dict[int, Any]:
     return {code: success, 400: ErrorSerializer, 409: ErrorSerializer}
 
 
-def validated(serializer: type[Plain], data: Any, **context: Any) -> dict[str, Any]:
+def validated(
+    serializer: type[serializers.Serializer[Any]], data: Any, **context: Any
+) -> dict[str, Any]:
     bound = serializer(data=data, context=context)
     bound.is_valid(raise_exception=True)
     values: dict[str, Any] = bound.validated_data

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from shop.accounts.models import household_of
-from shop.core.api import Money, Plain
+from shop.core.api import Money, Plain, validated
 from shop.delivery.addresses import save_address
 from shop.delivery.models import Address, Method
 from shop.delivery.slots import openings
@@ -28,13 +28,19 @@ class SlotSerializer(WindowSerializer):
     places_left = serializers.IntegerField()
 
 
+class SlotFilterSerializer(Plain):
+    method = serializers.ChoiceField(Method.choices, required=False)
+
+
 class SlotsView(views.APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(responses=SlotSerializer(many=True))
+    @extend_schema(parameters=[SlotFilterSerializer], responses=SlotSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The delivery and collection slots of the next two weeks."""
-        return Response(SlotSerializer(openings(timezone.now()), many=True).data)
+        method = validated(SlotFilterSerializer, request.query_params).get("method")
+        slots = [each for each in openings(timezone.now()) if method in (None, each.method)]
+        return Response(SlotSerializer(slots, many=True).data)
 
 
 class AddressSerializer(serializers.ModelSerializer[Address]):

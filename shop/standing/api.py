@@ -11,18 +11,30 @@ from shop.accounts.models import household_of
 from shop.cart.api import WantedSerializer, by_product
 from shop.cart.services import MAX_LINES
 from shop.core.api import Money, Plain, or_refused, validated
+from shop.delivery.api import SlotSerializer
 from shop.orders.api.serializers import OwnAddress
 from shop.standing import schedule
+from shop.standing.filling import obstacle
 from shop.standing.models import Occurrence, Regular, StandingOrder
+from shop.standing.regulars import add_regulars
+from shop.standing.views import goods_of
 
 
 class RegularSerializer(serializers.ModelSerializer[Regular]):
     sku = serializers.CharField(source="product.sku")
     name = serializers.CharField(source="product.title")
+    problem = serializers.SerializerMethodField(help_text="Why it cannot be ordered in full.")
+    warning = serializers.SerializerMethodField(help_text="For the household's allergens.")
 
     class Meta:
         model = Regular
-        fields = ["sku", "name", "quantity"]
+        fields = ["sku", "name", "quantity", "problem", "warning"]
+
+    def get_problem(self, regular: Regular) -> str:
+        return obstacle(regular.standing, regular.product, regular.quantity)
+
+    def get_warning(self, regular: Regular) -> str:
+        return regular.product.declaration.warning(regular.standing.household.allergens)
 
 
 class OccurrenceSerializer(serializers.ModelSerializer[Occurrence]):
@@ -82,6 +94,12 @@ class StandingDaySerializer(Plain):
     day = serializers.DateField()
 
 
+class RegularsSourceSerializer(Plain):
+    order = serializers.IntegerField(
+        default=None, allow_null=True, help_text="One of the household's. Left out, the cart."
+    )
+
+
 class StandingOrderView(views.APIView):
     @extend_schema(responses=StandingOrderSerializer)
     def get(self, request: Request) -> Response:
@@ -102,6 +120,22 @@ class StandingOrderView(views.APIView):
         """End it, and release its places."""
         schedule.end(_own(request), timezone.now())
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class RegularsView(views.APIView):
+    @extend_schema(request=RegularsSourceSerializer, responses=StandingOrderSerializer)
+    def post(self, request: Request) -> Response:
+        """Make the goods of the cart or of an order regulars, in at least their quantities."""
+        order_id = validated(RegularsSourceSerializer, request.data)["order"]
+        add_regulars(_own(request), goods_of(request, order_id))
+        return _as_it_is_now(request)
+
+
+class FirstSlotsView(views.APIView):
+    @extend_schema(responses=SlotSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The slots that are far enough ahead to start a standing order in."""
+        return Response(SlotSerializer(schedule.first_openings(timezone.now()), many=True).data)
 
 
 class StateView(views.APIView):

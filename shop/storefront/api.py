@@ -39,7 +39,7 @@ class ProductSerializer(Plain):
     brand = serializers.CharField(source="product.brand.name", default="")
     size = serializers.CharField(source="product.size")
     category = serializers.ListField(child=serializers.CharField(), source="shelf.names")
-    emoji = serializers.CharField(source="shelf.emoji")
+    emoji = serializers.CharField()
     thumbnail = serializers.ImageField(source="product.thumbnail", allow_null=True)
     sold_by = serializers.ChoiceField(SoldBy.choices, source="product.sold_by")
     step = serializers.IntegerField(source="product.step", help_text="What one tap adds.")

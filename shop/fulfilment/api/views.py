@@ -8,6 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from shop.clients.idempotency import idempotent
 from shop.core.api import or_refused, validated
 from shop.fulfilment import door
 from shop.fulfilment.access import (
@@ -87,6 +88,7 @@ class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order
         return self.retrieve(request)
 
     @extend_schema(request=serializers.HandOverSerializer, responses=AS_RECEIPT)
+    @idempotent
     @action(["POST"], detail=True, permission_classes=DRIVERS, url_path="hand-over")
     def hand_over(self, request: Request, pk: str) -> Response:
         """It was delivered or collected."""
@@ -103,6 +105,7 @@ class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order
         return self.retrieve(request)
 
     @extend_schema(request=serializers.LatePaymentSerializer, responses=AS_RECEIPT)
+    @idempotent
     @action(["POST"], detail=True, permission_classes=DRIVERS)
     def pay(self, request: Request, pk: str) -> Response:
         """Payment of an order that was handed over unpaid."""
@@ -128,6 +131,7 @@ class StaffOrderViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Order
         return Response(serializers.RefundPreviewSerializer(preview).data)
 
     @extend_schema(request=serializers.ConfirmedClaimSerializer, responses=AS_RECEIPT)
+    @idempotent
     @action(["POST"], detail=True, permission_classes=REFUNDERS)
     def refund(self, request: Request, pk: str) -> Response:
         """Refund goods by quantity, or the fee."""

@@ -1,17 +1,25 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from shop.accounts.models import household_of
-from shop.cart.api import ShareSerializer, TotalsSerializer, WantedSerializer, by_product
+from shop.cart.api import (
+    ShareSerializer,
+    TotalsSerializer,
+    WantedSerializer,
+    by_product,
+    products_by_sku,
+)
 from shop.cart.services import MAX_LINES
 from shop.catalogue.models import Product
 from shop.core.api import Money, Plain
+from shop.core.representation import Quick
 from shop.delivery.api import WindowSerializer
 from shop.delivery.models import Address
+from shop.orders.amending import Draft
 from shop.orders.models import Discount, Order, OrderLine, Supply
 
 # All that `OrderSerializer` reads.
@@ -22,7 +30,7 @@ ORDER_PARTS = (
 )
 
 
-class DiscountSerializer(serializers.ModelSerializer[Discount]):
+class DiscountSerializer(Quick[Discount], serializers.ModelSerializer[Discount]):
     amount = Money()
 
     class Meta:
@@ -30,7 +38,7 @@ class DiscountSerializer(serializers.ModelSerializer[Discount]):
         fields = ["promotion", "name", "amount"]
 
 
-class OrderLineSerializer(serializers.ModelSerializer[OrderLine]):
+class OrderLineSerializer(Quick[OrderLine], serializers.ModelSerializer[OrderLine]):
     sku = serializers.CharField(source="product.sku")
     price = Money(allow_null=True)
     unit_price = serializers.CharField(source="unit_price_label")
@@ -52,7 +60,7 @@ class OrderLineSerializer(serializers.ModelSerializer[OrderLine]):
         return line.order.allows_substitute(line.product_id)
 
 
-class SuppliedSerializer(serializers.ModelSerializer[Supply]):
+class SuppliedSerializer(Quick[Supply], serializers.ModelSerializer[Supply]):
     sku = serializers.CharField(source="product.sku")
     ordered_sku = serializers.CharField(source="line.product.sku")
     price = Money()
@@ -69,7 +77,7 @@ class SuppliedSerializer(serializers.ModelSerializer[Supply]):
         ]
 
 
-class OrderSummarySerializer(serializers.ModelSerializer[Order]):
+class OrderSummarySerializer(Quick[Order], serializers.ModelSerializer[Order]):
     slot = WindowSerializer(allow_null=True)
     can_change = serializers.SerializerMethodField()
     total = Money(help_text="As ordered.")
@@ -85,6 +93,7 @@ class OrderSummarySerializer(serializers.ModelSerializer[Order]):
             "slot",
             "cutoff_at",
             "can_change",
+            "left_out",
             "currency",
             "total",
             "charged",
@@ -117,6 +126,33 @@ class PayableSerializer(TotalsSerializer):
     delivery_fee = Money(source="quote.delivery_fee")
     free_delivery = ShareSerializer(source="quote.waiver", allow_null=True)
     min_age = serializers.IntegerField()
+
+
+class DraftLineSerializer(Plain):
+    sku = serializers.CharField()
+    name = serializers.CharField()
+    quantity = serializers.IntegerField()
+    total = Money()
+
+
+class DraftSerializer(PayableSerializer):
+    address = serializers.CharField()
+    lines = serializers.SerializerMethodField()
+
+    @extend_schema_field(DraftLineSerializer(many=True))
+    def get_lines(self, draft: Draft) -> Any:
+        ids = [priced.line.product_id for priced in draft.quote.lines]
+        skus = dict(Product.objects.filter(pk__in=ids).values_list("pk", "sku"))
+        lines = [
+            {
+                "sku": skus[priced.line.product_id],
+                "name": wording.name,
+                "quantity": priced.line.quantity,
+                "total": priced.total,
+            }
+            for wording, priced in draft.lines
+        ]
+        return DraftLineSerializer(lines, many=True).data
 
 
 class CheckoutPreviewSerializer(PayableSerializer):
@@ -181,12 +217,6 @@ class SubstituteChoicesSerializer(Plain):
     def validate_lines(self, lines: list[dict[str, Any]]) -> dict[int, bool]:
         products = products_by_sku(line["sku"] for line in lines)
         return {products[line["sku"]].pk: line["allow_substitute"] for line in lines}
-
-
-def products_by_sku(skus: Iterable[str]) -> dict[str, Product]:
-    """On sale or not. An unknown SKU is an error in the input."""
-    found = by_product(({"sku": sku, "quantity": 0} for sku in set(skus)), on_sale=False)
-    return {product.sku: product for product in found}
 
 
 class ChangeSerializer(Plain):

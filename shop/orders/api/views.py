@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django_filters.rest_framework import DjangoFilterBackend
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import status, views, viewsets
 from rest_framework.decorators import action
@@ -11,14 +11,15 @@ from rest_framework.response import Response
 
 from shop.accounts.models import household_of
 from shop.cart.visit import Visit
+from shop.clients.idempotency import idempotent
 from shop.core.api import or_refused, validated
 from shop.delivery.slots import find_opening
 from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.orders.api import serializers
 from shop.orders.checkout import Checkout, place_order, preview_checkout
 from shop.orders.lifecycle import cancel_order
-from shop.orders.models import Order
-from shop.orders.reordering import reorder
+from shop.orders.models import Order, Status
+from shop.orders.reordering import changes_since, reorder
 from shop.orders.substitution import choose_substitutes
 
 
@@ -35,12 +36,19 @@ class CheckoutView(views.APIView):
         return Response(serializers.CheckoutPreviewSerializer(preview).data)
 
 
+class OrderFilter(filters.FilterSet):
+    status = filters.ChoiceFilter(choices=Status.choices)
+    first_day = filters.DateFilter("day", "gte")
+    last_day = filters.DateFilter("day", "lte")
+    sku = filters.CharFilter("lines__product__sku", distinct=True, help_text="Those that have it.")
+
+
 class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
     """The household's orders, newest first."""
 
     queryset = Order.objects.none()
-    filter_backends = [DjangoFilterBackend]
-    filterset_fields = ["status"]
+    filter_backends = [filters.DjangoFilterBackend]
+    filterset_class = OrderFilter
 
     def get_queryset(self) -> QuerySet[Order]:
         orders = household_of(self.request).orders.select_related("slot")
@@ -56,6 +64,7 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
         request=serializers.CheckoutSerializer,
         responses=or_refused(serializers.OrderSerializer, status.HTTP_201_CREATED),
     )
+    @idempotent
     def create(self, request: Request) -> Response:
         """Order the cart. Sending the same token again gives the same order."""
         data = validated(serializers.CheckoutSerializer, request.data, request=request)
@@ -63,19 +72,20 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
         return self._as_it_is_now(order, status.HTTP_201_CREATED)
 
     @extend_schema(
-        request=serializers.AmendmentSerializer, responses=or_refused(serializers.PayableSerializer)
+        request=serializers.AmendmentSerializer, responses=or_refused(serializers.DraftSerializer)
     )
     @action(["POST"], detail=True)
     def preview(self, request: Request, pk: str) -> Response:
         """What the order would come to with these changes."""
         data = validated(serializers.AmendmentSerializer, request.data, request=request)
         draft = preview_amendment(self.get_object(), Amendment(**data), timezone.now())
-        return Response(serializers.PayableSerializer(draft).data)
+        return Response(serializers.DraftSerializer(draft).data)
 
     @extend_schema(
         request=serializers.ConfirmedAmendmentSerializer,
         responses=or_refused(serializers.OrderSerializer),
     )
+    @idempotent
     @action(["POST"], detail=True)
     def amend(self, request: Request, pk: str) -> Response:
         """Change it, until its cut-off."""
@@ -106,6 +116,13 @@ class OrderViewSet(viewsets.ReadOnlyModelViewSet[Order]):
         """Put it in the cart again. Returns what is short or dearer now."""
         visit = Visit.of(request)
         changes = reorder(self.get_object(), visit.open_cart(), visit.till)
+        return Response(serializers.ChangeSerializer(changes, many=True).data)
+
+    @extend_schema(responses=serializers.ChangeSerializer(many=True))
+    @reorder.mapping.get
+    def changes(self, request: Request, pk: str) -> Response:
+        """What would be short or dearer if it were ordered again."""
+        changes = changes_since(self.get_object(), Visit.of(request).till)
         return Response(serializers.ChangeSerializer(changes, many=True).data)
 
     def _as_it_is_now(self, order: Order, code: int = status.HTTP_200_OK) -> Response:

@@ -45,7 +45,7 @@ def test_by_api_it_holds_for_the_household_and_for_nobody_else(api, shopper, gue
     url = f"/api/v1/offers/dismissed/{tea.pk}/"
     assert [api.put(url).status_code for _ in range(2)] == [204, 204]
     assert (shown(shopper), shown(guest_api)) == ([], [tea.pk])
-    listed = api.get("/api/v1/offers/dismissed/").json()
+    listed = api.get("/api/v1/offers/dismissed/").json()["results"]
     assert listed == [{"promotion": tea.pk, "name": "Tea time"}]
     assert api.delete(url).status_code == 204
     assert shown(shopper) == [tea.pk]

@@ -61,6 +61,7 @@ def test_the_cap_counts_offers_and_tax_on_top(household, milk, suggest, mailoutb
 
 @pytest.mark.parametrize("confirmed", [False, True])
 def test_age_restricted_goods_need_the_shoppers_word(household, milk, suggest, confirmed):
+    Household.objects.update(sensitive_opt_ins=["alcohol"])
     suggest(factories.product("Wine", min_age=18))
     start(household, {milk: 1}, cap=9999, age_confirmed=confirmed)
     sweep(ANNOUNCED)

@@ -4,8 +4,12 @@ from django.urls import path, register_converter
 from django.views.generic import TemplateView
 from rest_framework.routers import SimpleRouter
 
+from evaluation.status import api as status
 from navigation import api as navigation
+from recommender.desk.api import promotions as desk
+from recommender.desk.api import ranking
 from recommender.offers import api as offers
+from recommender.results import api as results
 from recommender.search import api as search
 from recommender.search import list_api as lists
 from recommender.week import api as week
@@ -36,6 +40,8 @@ router.register("lists/corrections", lists.CorrectionViewSet, "correction")
 router.register("lists", lists.SavedListViewSet, "list")
 router.register("orders", orders.OrderViewSet, "order")
 router.register("staff/orders", staff.StaffOrderViewSet, "staff-order")
+router.register("staff/trials", results.TrialViewSet, "trial")
+router.register("staff/promotions", desk.PromotionViewSet, "promotion")
 router.register("staff/recalls", recalls.RecallViewSet, "recall")
 
 app_name = "api"
@@ -78,6 +84,8 @@ urlpatterns = [
     path("checkout/", orders.CheckoutView.as_view()),
     path("orders/<int:pk>/receipt/", payments.ReceiptView.as_view()),
     path("staff/goods/", staff.GoodsView.as_view()),
+    path("staff/offer-ranking/", ranking.MethodView.as_view()),
+    path("staff/offer-ranking/explain/", ranking.ExplainView.as_view()),
     path("staff/takings/", staff.TakingsView.as_view()),
     path("standing-order/", standing.StandingOrderView.as_view()),
     path("standing-order/slots/", standing.FirstSlotsView.as_view()),
@@ -86,6 +94,11 @@ urlpatterns = [
     path("standing-order/resume/", standing.StateView.as_view(), {"active": True}),
     path("standing-order/skip/", standing.DayView.as_view(), {"wanted": False}),
     path("standing-order/restore/", standing.DayView.as_view(), {"wanted": True}),
+    path("staff/results/", results.ResultsView.as_view()),
+    path("staff/results/days/", results.DailyResultsView.as_view()),
+    path("staff/results/<int:promotion>/", results.DailyResultsView.as_view()),
+    path("staff/status/", status.StatusView.as_view()),
+    path("staff/status/evaluation/", status.EvaluationView.as_view()),
     path("staff/closures/", closures.ClosureView.as_view()),
     path("staff/phone-orders/", phone.PhoneOrderView.as_view()),
     path("staff/phone-orders/preview/", phone.EstimateView.as_view()),

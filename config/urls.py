@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from config.web.failures import server_error
+from shop.office.going_live import go_live
 
 # The admin signs in through the shop's page, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -18,9 +19,13 @@ urlpatterns = [
     path("", include("recommender.offers.urls")),
     path("", include("recommender.week.urls")),
     path("", include("navigation.urls")),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("shop.accounts.urls")),
+    path("account/household/", include("shop.members.urls")),
+    path("", include("shop.privacy.urls")),
     path("standing-order/", include("shop.standing.urls")),
     path("admin/phone/", include("shop.phone.urls")),
+    path("admin/status/", include("evaluation.status.urls")),
+    path("admin/go-live/", go_live, name="go_live"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),
     path("demo/", include("demo.urls")),

@@ -26,7 +26,7 @@ class Advisor:
     @cached_property
     def stored(self) -> StoredHouseholdFit | None:
         household = self.visit.household
-        if household is None or not household.revision:
+        if household is None or not (household.revision and household.personalised):
             return None
         corrected = recent_corrections(household, self.visit.today.toordinal()).values("product")
         stored = StoredHouseholdFit.objects.annotate(corrected_ids=ArraySubquery(corrected))
@@ -56,7 +56,9 @@ class Advisor:
     def is_catching_up(self) -> bool:
         """The household has an order that its fit has not read yet."""
         household = self.visit.household
-        return household is not None and household.revision > getattr(self.stored, "revision", 0)
+        if household is None or not household.personalised:
+            return False
+        return household.revision > getattr(self.stored, "revision", 0)
 
     @cached_property
     def demand(self) -> Floats:

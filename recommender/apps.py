@@ -5,4 +5,5 @@ class RecommenderConfig(AppConfig):
     name = "recommender"
 
     def ready(self) -> None:
+        import recommender.consent
         import recommender.tasks  # noqa: F401 - connects its receiver

@@ -76,7 +76,7 @@ def refit_shop(today: date) -> None:
 
 def stale_households(today: date) -> QuerySet[Household]:
     """A household at revision 0 has never bought anything, and needs no fit."""
-    return Household.objects.filter(revision__gt=0).exclude(
+    return Household.objects.filter(revision__gt=0, personalised=True).exclude(
         pk__in=StoredHouseholdFit.objects.filter(
             revision=F("household__revision"),
             shop_version=current_shop().revision(SHOP_FIT),
@@ -90,7 +90,7 @@ def refit_household(household_id: int, today: date) -> None:
     with open_shop():
         knowledge = current_knowledge()
         stamp = (
-            Household.objects.filter(pk=household_id, revision__gt=0)
+            Household.objects.filter(pk=household_id, revision__gt=0, personalised=True)
             .values_list(
                 "revision", "fit__revision", "fit__shop_version", "fit__week", "fit__particles"
             )

@@ -17,7 +17,7 @@ from shop.catalogue.sizes import parse_size
 from shop.catalogue.snapshot import Catalogue
 from shop.core.current import current_shop
 from shop.core.models import Shop
-from shop.orders.models import Order, OrderLine, Status
+from shop.orders.models import LEARNABLE, Order, OrderLine
 from shop.orders.supplies import arrivals
 
 CHUNK = 20_000
@@ -27,9 +27,9 @@ _LINE = np.dtype([(name, np.int64) for name in ("order", "product", "quantity", 
 
 
 def load_purchases(catalogue: Catalogue, household_id: int | None = None) -> Purchases:
-    """One household's, or everyone's. A cancelled order says nothing of what people buy."""
+    """One household's, or everyone's. Only the orders that may be learned from."""
     shop = current_shop()
-    orders = Order.objects.exclude(status=Status.CANCELLED).order_by("pk")
+    orders = Order.objects.filter(LEARNABLE).order_by("pk")
     lines = OrderLine.objects.order_by("pk")
     if household_id is not None:
         orders = orders.filter(household=household_id)

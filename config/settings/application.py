@@ -27,8 +27,10 @@ INSTALLED_APPS = [
     "rest_framework",
     "demo",
     "evaluation",
+    "evaluation.status",
     "navigation",
     "recommender",
+    "recommender.desk",
     "recommender.offers",
     "recommender.results",
     "recommender.search",
@@ -43,9 +45,11 @@ INSTALLED_APPS = [
     "shop.fulfilment",
     "shop.imports",
     "shop.mail",
+    "shop.members",
     "shop.office",
     "shop.orders",
     "shop.payments",
+    "shop.privacy",
     "shop.promotions",
     "shop.recalls",
     "shop.standing",
@@ -68,6 +72,7 @@ MIDDLEWARE = [
     "shop.core.current.shop_middleware",
     "shop.storefront.stale.signed_out_middleware",
     "navigation.visits.visit_middleware",
+    "recommender.results.recording.recording_middleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -91,7 +96,8 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 MEDIA_URL = "/media/"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-LANGUAGE_CODE = "en-us"
+LANGUAGE_CODE = "en-us"  # of the source; the shop's own is a setting in the admin
+LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "locale"]
 TIME_ZONE = "UTC"  # of the processes; the shop's own is a setting in the admin
 # A list of 200 entries, or an order of 300 lines, is one form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
@@ -106,6 +112,8 @@ CACHES = {
 
 # What a standing order adds to the regulars: a `shop.standing.filling.Suggester`.
 STANDING_ORDER_SUGGESTER = "recommender.week.standing.suggest"
+# From a name to an emoji, for products whose categories the grocer has given none.
+EMOJI_GUESSER = "navigation.tree.wording.guess_emoji"
 
 # Accounts
 
@@ -117,12 +125,13 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "shop.accounts.sign_in.AccountAdapter"
+PASSWORD_RESET_TIMEOUT = 3 * 3600
+ACCOUNT_FORMS = {"login": "shop.accounts.forms.SignInForm"}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_VERIFICATION = "none"  # see shop.accounts.verification
+ACCOUNT_RATE_LIMITS = {"login": "30/m/ip", "login_failed": "10/m/ip,5/5m/key"}
 
 # API
 
@@ -150,6 +159,10 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "MethodEnum": "shop.delivery.models.Method",
+        "OfferRankingMethodEnum": "recommender.desk.api.ranking.METHOD_CHOICES",
+        "PromotionKindEnum": "recommender.desk.api.serializers.KIND_CHOICES",
+        "PromotionStateEnum": "shop.promotions.models.State",
+        "PromotionActionEnum": "shop.promotions.models.Action",
         "OrderStatusEnum": "shop.orders.models.Status",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },
@@ -157,17 +170,25 @@ SPECTACULAR_SETTINGS = {
 
 CELERY_TASK_ROUTES = {
     task: {"queue": BULK_QUEUE}
-    for task in ["recommender.tasks.catch_up", "recommender.tasks.refit_households"]
+    for task in [
+        "evaluation.status.tasks.evaluate_next",
+        "recommender.results.tasks.sweep_results",
+        "recommender.tasks.catch_up",
+        "recommender.tasks.refit_households",
+    ]
 }
 # Each sweep finds its work in the database, so one that is missed or late loses nothing.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in [
         ("recommender.tasks.catch_up", 60),
+        ("recommender.results.tasks.sweep_results", 600),
+        ("evaluation.status.tasks.evaluate_next", 1800),
         ("shop.mail.tasks.send_due_mail", 60),
         ("shop.orders.tasks.close_due_orders", 60),
         ("shop.standing.tasks.sweep_standing_orders", 60),
         ("shop.cart.tasks.forget_guests", 3600),
+        ("shop.members.tasks.forget_invitations", 3600),
         ("shop.clients.tasks.forget_old_calls", 600),
     ]
 }

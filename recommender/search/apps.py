@@ -5,4 +5,5 @@ class SearchConfig(AppConfig):
     name = "recommender.search"
 
     def ready(self) -> None:
-        import recommender.search.current  # noqa: F401 - connects its receiver, and the engine's
+        import recommender.search.current
+        import recommender.search.merging  # noqa: F401 - they connect receivers, as does the engine

@@ -30,9 +30,10 @@ class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
     list_select_related = ["household"]
     search_fields = ["email"]
     ordering = ["email"]
-    autocomplete_fields = ["household"]
+    # Accounts move by invitation, and history by the households' action, so that nothing is lost.
+    readonly_fields = ["household", "verified_email"]
     fieldsets = [
-        (None, {"fields": ["email", "password", "household", "is_active"]}),
+        (None, {"fields": ["email", "verified_email", "password", "household", "is_active"]}),
         (_("Staff"), {"fields": ["is_staff", "is_superuser", "groups"]}),
     ]
     add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
@@ -52,11 +53,12 @@ class Members(ReadOnlyInline):
 @admin.register(Household)
 class HouseholdAdmin(BaseAdmin):
     inlines = [Members]
-    list_display = ["reference", "order_list"]
-    search_fields = ["reference", "members__email"]
+    list_display = ["reference", "name", "email", "merged_into", "order_list"]
+    list_select_related = ["merged_into"]
+    search_fields = ["reference", "name", "email", "members__email"]
     ordering = ["reference"]
-    fields = ["reference", "allergens", "diets", "order_list"]
-    readonly_fields = ["order_list"]
+    fields = ["reference", "name", "email", "personalised", "allergens", "diets", "order_list"]
+    readonly_fields = ["email", "personalised", "order_list"]
 
     def save_model(self, request: HttpRequest, obj: Household, form: Any, change: bool) -> None:
         # Never the revision, which orders raise meanwhile.

@@ -14,6 +14,8 @@ from shop.catalogue.allergens import allergens_field
 from shop.catalogue.diets import Diet, Sensitive, choices_field
 from shop.catalogue.screen import Choices, Screen
 from shop.catalogue.snapshot import Catalogue
+from shop.core.errors import Refusal
+from shop.core.locks import lock
 
 
 def new_reference() -> str:
@@ -54,6 +56,11 @@ class Household(SubstituteChoices):
         db_index=True,
         help_text=_("Whoever verifies this address receives the household's history."),
     )
+    # Once its orders have moved to another, whose member can take them along on leaving.
+    merged_into = models.ForeignKey("self", models.CASCADE, "aliases", null=True, editable=False)
+    brought_by = models.ForeignKey("User", models.SET_NULL, "+", null=True, editable=False)
+    # It only holds the orders of a deleted account, for the books.
+    erased = models.BooleanField(default=False, db_default=False, editable=False)
     # Whether the shop may learn from its orders. `shop.privacy` switches it.
     personalised = models.BooleanField(default=True, db_default=True, editable=False)
     allergens = allergens_field(_("allergens to warn about"))
@@ -106,6 +113,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(_("can use the admin"), default=False)
     is_active = models.BooleanField(_("can sign in"), default=True)
     date_joined = models.DateTimeField(default=timezone.now, editable=False)
+    member_since = models.DateTimeField(default=timezone.now, editable=False)
+    # Not a flag, so that an address that staff change is unverified by itself.
+    verified_email = models.EmailField(blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -122,8 +132,26 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         self.email = self.email.lower()
 
+    @property
+    def is_verified(self) -> bool:
+        return self.verified_email == self.email
 
-def household_of(request: HttpRequest) -> Household:
+    def move_to(self, household: Household) -> None:
+        self.household, self.member_since = household, timezone.now()
+        self.save(update_fields=["household", "member_since"])
+
+
+def lock_account(user: User) -> User:
+    if not (found := lock(User.objects.filter(pk=user.pk))):
+        raise Refusal("no_account", str(_("This account has been deleted.")))
+    return found[0]
+
+
+def account_of(request: HttpRequest) -> User:
     """For views that require a sign-in."""
     assert isinstance(request.user, User)
-    return request.user.household
+    return request.user
+
+
+def household_of(request: HttpRequest) -> Household:
+    return account_of(request).household

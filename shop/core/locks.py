@@ -1,6 +1,6 @@
 """Row locks. Every transaction takes them in this order, so that none can deadlock:
 
-revision, cart, household, order, slot, product, promotion; within a table, by primary key.
+revision, account, cart, household, order, slot, product, promotion; within a table, by primary key.
 """
 
 from typing import TypeVar

@@ -9,7 +9,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.snapshot import current_catalogue
 from shop.catalogue.substitutes import likeliest_substitutes
 from shop.core.errors import Refusal
-from shop.orders.models import Order, OrderLine, Status
+from shop.orders.models import LEARNABLE, Order, OrderLine
 from shop.orders.received import familiar_products
 
 SUGGESTIONS = 5
@@ -23,8 +23,8 @@ class Substitutes:
     @cached_property
     def habits(self) -> dict[int, int]:
         """In how many of the household's orders each product id is."""
-        lines = OrderLine.objects.filter(order__household=self.order.household_id)
-        kept = lines.exclude(order__status=Status.CANCELLED).order_by()
+        orders = Order.objects.filter(LEARNABLE, household=self.order.household_id)
+        kept = OrderLine.objects.filter(order__in=orders).order_by()
         return dict(kept.values_list("product").annotate(Count("order", distinct=True)))
 
     @cached_property

@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from shop.accounts.models import Household, SubstituteChoices
+from shop.accounts.models import Household, SubstituteChoices, User
 from shop.catalogue.display import quantity_label, unit_price_label
 from shop.catalogue.models import PRICED_PER, Product, SoldBy
 from shop.core.fields import MoneyField, percent_field
@@ -38,6 +38,8 @@ class Status(models.TextChoices):
 
 # These hold stock until they are picked, and can still be cancelled by staff.
 OPEN = (Status.CONFIRMED, Status.PREPARING)
+# The orders that anything may be learned from. A cancelled one says nothing of what people buy.
+LEARNABLE = Q(left_out=False, household__personalised=True) & ~Q(status=Status.CANCELLED)
 
 
 class Order(SubstituteChoices):
@@ -52,6 +54,10 @@ class Order(SubstituteChoices):
     checkout_key = models.CharField(max_length=50, db_default="", editable=False)
     # Raised by every change, so that an amendment made on an old view of it is refused.
     version = models.PositiveIntegerField(db_default=1, editable=False)
+    # The household asked that nothing be learned from it.
+    left_out = models.BooleanField(default=False, db_default=False, editable=False)
+    # Who had it before sharing this household, and takes it along on leaving.
+    brought_by = models.ForeignKey(User, models.SET_NULL, "+", null=True, editable=False)
     # Kept by a trigger, for clients that sync.
     changed_at = models.DateTimeField(db_default=Now(), editable=False)
 

@@ -1,4 +1,4 @@
-"""Records of money. They are only ever added: the database refuses to change or delete one."""
+"""Records of money. The database refuses to delete one, or any edit but blanking its free text."""
 
 from django.db import models
 from django.db.models import Q

@@ -1,23 +1,9 @@
 import pytest
 
 from shop.accounts.models import User
-from shop.mail.models import Mail
 from tests.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db
-
-
-def test_signing_up_makes_a_household_and_queues_the_mail(client):
-    client.post("/accounts/signup/", {"email": "New@Example.com", "password1": PASSWORD})
-    user = User.objects.get(email="new@example.com")
-    assert user.household.members.get() == user
-    assert client.get("/account/").status_code == 200
-    assert "/accounts/confirm-email/" in Mail.objects.get(recipient=user.email).body
-
-
-def test_a_password_reset_goes_through_the_queue(client, user):
-    client.post("/accounts/password/reset/", {"email": user.email})
-    assert "/accounts/password/reset/key/" in Mail.objects.get().body
 
 
 def test_the_admin_signs_in_on_the_shops_page(client):

@@ -55,7 +55,7 @@ def test_signing_in_merges_the_carts_by_the_greater_quantity(client, user, milk,
 
 def test_the_cart_survives_signing_up(client, milk):
     client.post("/cart/change/", {"change": f"more:{milk.pk}"})
-    client.post("/accounts/signup/", {"email": "new@example.com", "password1": factories.PASSWORD})
+    client.post("/accounts/signup/", {"email": "new@example.com", "password": factories.PASSWORD})
     assert Cart.objects.get(household__members__email="new@example.com").quantities() == {
         milk.pk: 1
     }

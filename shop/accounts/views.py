@@ -1,0 +1,113 @@
+"""The pages about an account's address and password. django-allauth signs in and out."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import RedirectURLMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+from django.views.generic import FormView
+
+from shop.accounts import credentials, forms, verification
+from shop.accounts.models import User, account_of
+from shop.core.errors import Refusal
+from shop.core.rates import caller_of
+from shop.core.views import redirect_back, refusal_as_message
+
+
+@method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
+class SignUpView(RedirectURLMixin, FormView[forms.SignUpForm]):
+    form_class = forms.SignUpForm
+    template_name = "account/signup.html"
+    next_page = "home"
+
+    def form_valid(self, form: forms.SignUpForm) -> HttpResponse:
+        with form.showing_errors() as data:
+            login(self.request, credentials.sign_up(caller_of(self.request), **data))
+            messages.success(self.request, _("Welcome! Your account is ready."))
+            return super().form_valid(form)
+        return self.form_invalid(form)
+
+
+@never_cache
+def verify(request: HttpRequest, key: str) -> HttpResponse:
+    """Opening the link changes nothing, as mail scanners open links too."""
+    if not isinstance(request.user, User):
+        return render(request, "account/verify.html")
+    try:
+        if request.method == "POST":
+            verification.confirm_address(request.user, key)
+            messages.success(request, _("Your email address is confirmed."))
+            return redirect("account")
+        email = verification.address_in(request.user, key)
+    except Refusal as refusal:
+        return render(request, "account/verify.html", {"problem": refusal.message})
+    return render(request, "account/verify.html", {"email": email})
+
+
+@login_required
+@require_POST
+def resend(request: HttpRequest) -> HttpResponse:
+    user = account_of(request)
+    with refusal_as_message(request):
+        verification.send_verification(user)
+        messages.info(request, _("We have sent a link to %s.") % user.email)
+    return redirect_back(request, "account")
+
+
+@sensitive_post_parameters()
+@login_required
+def change_address(request: HttpRequest) -> HttpResponse:
+    user, form = account_of(request), forms.NewAddressForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_errors() as data:
+            credentials.require_password(user, data["password"])
+            verification.request_new_address(user, data["email"])
+            text = _("We have written to %s. Your address changes when you follow the link.")
+            messages.info(request, text % data["email"])
+            return redirect("account")
+    return render(request, "account/change_address.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    user, form = account_of(request), forms.NewPasswordForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_errors() as data:
+            credentials.require_password(user, data["password"])
+            credentials.change_password(user, data["new_password"])
+            update_session_auth_hash(request, user)
+            messages.success(request, _("Your password has changed."))
+            return redirect("account")
+    return render(request, "account/change_password.html", {"form": form})
+
+
+def request_reset(request: HttpRequest) -> HttpResponse:
+    form = forms.EmailForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_errors() as data:
+            credentials.request_reset(caller_of(request), data["email"])
+            return redirect("account_reset_password_done")
+    return render(request, "account/request_reset.html", {"form": form})
+
+
+@sensitive_post_parameters()
+@never_cache
+def reset(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        account = credentials.account_to_reset(key)
+    except Refusal as refusal:
+        return render(request, "account/reset.html", {"problem": refusal.message})
+    form = (forms.ResetForm if account.is_verified else forms.ReclaimForm)(request.POST or None)
+    if form.is_valid():
+        with form.showing_errors() as data:
+            login(request, credentials.reset_password(caller_of(request), key, **data))
+            messages.success(request, _("Your password has changed."))
+            return redirect("account")
+    return render(request, "account/reset.html", {"form": form, "account": account})

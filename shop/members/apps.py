@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class MembersConfig(AppConfig):
+    name = "shop.members"
+
+    def ready(self) -> None:
+        import shop.members.attaching  # noqa: F401 - connects its receivers

@@ -1,0 +1,76 @@
+"""Imported history reaches an account through a verified address, or through staff."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from shop.accounts.models import Household, User, lock_account
+from shop.accounts.signals import account_reclaimed, address_verified
+from shop.core.errors import Refusal
+from shop.members.merging import absorb, lock_households
+from shop.standing import schedule
+from shop.standing.notices import tell
+
+
+def unclaimed() -> QuerySet[Household]:
+    return Household.objects.filter(members=None, merged_into=None, erased=False)
+
+
+@transaction.atomic
+def attach_verified(household_ids: Collection[int]) -> int:
+    """After an import: attach those whose address an account has verified. Returns how many."""
+    waiting = unclaimed().filter(pk__in=household_ids)
+    owners = User.objects.filter(
+        email__in=waiting.values("email"), verified_email=F("email"), is_active=True
+    )
+    return sum(_attach_by_address(owner) for owner in owners.order_by("pk"))
+
+
+@transaction.atomic
+def attach_by_hand(household: Household, email: str, by: User) -> None:
+    user = User.objects.filter(email=email.lower()).first()
+    if user is None:
+        raise Refusal("no_account", _("No account has the address %s.") % email)
+    if not _attach(household.pk, lock_account(user)):
+        message = _("%s has an account already, or was deleted.") % household.reference
+        raise Refusal("not_unclaimed", message)
+    note = f"Attached the history of household {household.pk} to account {user.pk}."
+    for subject in (household, user):
+        LogEntry.objects.log_actions(by.pk, [subject], CHANGE, note)  # type: ignore[call-overload]
+
+
+@receiver(address_verified)
+def attach_on_verifying(user: User, **kwargs: Any) -> None:
+    _attach_by_address(user)
+
+
+@receiver(account_reclaimed)
+def halt_standing_order(user: User, household: Household, **kwargs: Any) -> None:
+    """A squatter's would go on delivering to them, chosen by the true owner's history."""
+    lock_households(household.pk)
+    standing = schedule.standing_of(household)
+    if standing and user.household_id != household.pk:
+        schedule.end(standing, timezone.now())
+    elif standing and standing.is_active:
+        reason = _("Your password was reset before your address was confirmed.")
+        schedule.pause(standing, timezone.now(), reason)
+        tell(standing, "paused", reason=reason)
+
+
+def _attach_by_address(user: User) -> int:
+    waiting = unclaimed().filter(email=user.email).order_by("pk").values_list("pk", flat=True)
+    return sum(_attach(pk, user) for pk in waiting)
+
+
+def _attach(household_id: int, user: User) -> bool:
+    source, target = lock_households(household_id, user.household_id)
+    if not unclaimed().filter(pk=source.pk).exists() or target.merged_into_id:
+        return False
+    absorb(source, target, user)
+    return True

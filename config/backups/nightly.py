@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from django.db import Error
 
 from config.backups.saving import back_up
-from config.backups.shelf import backups_in
+from config.backups.shelf import latest_taken
 from config.database import disconnect
 from config.errors import StartError
 from config.home import Home
@@ -26,7 +26,9 @@ def back_up_nightly(home: Home) -> None:
     os.nice(NICENESS)
     while True:
         try:
-            if is_due(_safe_since(home), datetime.now(UTC), current_shop().zone):
+            # A new shop has nothing to lose until its first night.
+            safe_since = latest_taken(home.backups) or Cluster(home).created_at
+            if is_due(safe_since, datetime.now(UTC), current_shop().zone):
                 logger.info("Backed up into %s", back_up(home).path)
         except (StartError, Error) as error:
             logger.error("No backup, trying again in %d minutes. %s", LOOK_SECONDS // 60, error)
@@ -41,10 +43,3 @@ def is_due(safe_since: datetime, now: datetime, zone: tzinfo) -> bool:
         return (moment.astimezone(zone) - timedelta(hours=HOUR)).date()
 
     return night(safe_since) != night(now)
-
-
-def _safe_since(home: Home) -> datetime:
-    """The latest backup; a new shop has nothing to lose until its first night."""
-    now = datetime.now(UTC)  # a backup from a clock that ran ahead must not stand for tonight's
-    taken = (backup.taken_at for backup in backups_in(home.backups) if backup.taken_at <= now)
-    return next(taken, Cluster(home).created_at)

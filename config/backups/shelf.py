@@ -50,6 +50,12 @@ def backups_in(shelf: Path) -> list[Backup]:
     return sorted(map(Backup, paths), reverse=True)
 
 
+def latest_taken(shelf: Path) -> datetime | None:
+    """One from a clock that ran ahead does not count: it would stand in for every night's."""
+    now = datetime.now(UTC)
+    return next((each.taken_at for each in backups_in(shelf) if each.taken_at <= now), None)
+
+
 def surplus(backups: list[Backup]) -> list[Backup]:
     """Days and weeks count only if they have a backup, so that time alone deletes none."""
     replaced = [backup for backup in backups if backup.was_replaced]

@@ -16,6 +16,7 @@ _home = Home.from_environment()
 DATA_DIR = _home.path
 MEDIA_ROOT = _home.media
 BACKUP_DIR = _home.backups
+LATEST_BACKUP = "config.backups.shelf.latest_taken"  # how the go-live checklist reads that folder
 ADMIN_PASSWORD_FILE = _home.admin_password
 _key = os.environ.get("LARDER_SECRET_KEY")
 SECRET_KEY = environment.parse_secret_key(_key) if _key else _home.read_secret_key()

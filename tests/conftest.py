@@ -3,6 +3,7 @@ from celery import Task
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from recommender.results.buffer import Batch, buffer
 from shop.catalogue.snapshot import forget_catalogue
 from tests import factories
 from tests.grocery import stock_and_fit
@@ -17,6 +18,13 @@ hypothesis_settings.load_profile("seeded")
 def _clean_process(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     forget_catalogue()
+
+
+@pytest.fixture(autouse=True)
+def _results_wait(monkeypatch):
+    """No thread writes them: a test that wants them calls `buffer.flush`."""
+    monkeypatch.setattr(buffer, "_waiting", Batch())
+    monkeypatch.setattr(buffer, "schedule_flush", lambda: None)
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ def _page(title: object, icon: str, name: str, *permissions: str) -> dict[str, A
 
 
 _PICK, _HAND_OVER, _REFUND = "orders.pick_order", "orders.hand_over_order", "payments.refund_order"
+_RESULTS = "promotions.view_promotion"
 _MENU = [
     (
         _("The day"),
@@ -52,6 +53,8 @@ _MENU = [
                 "permission": lambda request: request.user.has_perm("orders.add_order"),
             },
             _entry(_("Promotions"), "sell", "promotions", "promotion"),
+            _page(_("Results"), "bar_chart", "admin:results_result_changelist", _RESULTS),
+            _page(_("Ranking trial"), "science", "admin:results_trial_changelist", _RESULTS),
             _entry(_("Offer ranking"), "leaderboard", "offers", "offerranking"),
             _entry(_("Next week's demand"), "trending_up", "week", "expectedsale"),
         ],
@@ -82,7 +85,9 @@ _MENU = [
         [
             _entry(_("Weekly slots"), "schedule", "delivery", "slotpattern"),
             _entry(_("Closed days"), "event_busy", "delivery", "closedday"),
+            _page(_("Status"), "monitor_heart", "status", _RESULTS, "core.change_shop"),
             _entry(_("Shop settings"), "settings", "core", "shop"),
+            _page(_("Go-live checklist"), "rocket_launch", "go_live", "core.change_shop"),
         ],
     ),
 ]
@@ -106,6 +111,7 @@ UNFOLD = {
     "SITE_SYMBOL": "storefront",
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("larder/icon.svg")}],
     "DASHBOARD_CALLBACK": "shop.office.dashboard.dashboard",
+    "STYLES": [lambda request: static("larder/admin.css")],
     "COLORS": {"primary": _GREENS},
     "SIDEBAR": {"navigation": [{"title": title, "items": items} for title, items in _MENU]},
 }

@@ -11,6 +11,7 @@ from recommender.advisor import Advisor
 from recommender.offers.basket import basket_offers
 from recommender.offers.board import Board
 from recommender.offers.dismissals import advertised, dismissed_offers, set_dismissed
+from recommender.results.recording import note_shown
 from recommender.search.api import within_limits
 from recommender.search.current import keep_as_current
 from recommender.search.matching import match_list
@@ -69,6 +70,7 @@ class OffersView(generics.GenericAPIView[Any]):
         """The open product offers, ranked for the caller's cart and list."""
         board = board_for(request)
         suggestions = board.page(self.paginate_queryset(board.ranked.tolist()) or ())
+        note_shown((each.badge.offer for each in suggestions), ranked=True)
         return self.get_paginated_response(OfferSerializer(suggestions, many=True).data)
 
 
@@ -79,6 +81,7 @@ class BesideCartView(views.APIView):
     def get(self, request: Request) -> Response:
         """The five offers that the shop shows beside the cart."""
         suggestions = board_for(request).beside_cart()
+        note_shown((each.badge.offer for each in suggestions), ranked=True)
         return Response(BesideCartSerializer(suggestions, many=True).data)
 
 
@@ -90,6 +93,11 @@ class BasketOffersView(generics.ListAPIView[Any]):
 
     def get_queryset(self) -> Any:
         return basket_offers(Visit.of(self.request).contents)
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        note_shown((each.offer for each in page or ()), ranked=False)
+        return page
 
 
 class DismissedView(generics.ListAPIView[Any]):

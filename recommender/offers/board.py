@@ -21,9 +21,10 @@ from recommender.offers.nudges import Nudge, nudges
 from recommender.offers.wording import in_words
 from recommender.promotionrank.five import CART_PLACES, choose_five
 from recommender.promotionrank.inputs import Shopper, as_pool_types
-from recommender.promotionrank.ranking import Ranking, rank
+from recommender.promotionrank.ranking import Ranking, rank, rank_plainly
 from recommender.promotionrank.reasons import reason_for
 from recommender.promotionrank.settings import Expansion, PromotionRankSettings
+from recommender.results.trials import gets_plain_ranking
 from recommender.search.current import current_list
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
@@ -65,6 +66,8 @@ class Board:
     @cached_property
     def ranking(self) -> Ranking:
         advisor, assortment = self.advisor, self.market.assortment
+        if gets_plain_ranking(self.visit):
+            return rank_plainly(assortment, self.pairs, advisor.cart_rows)
         shopper = Shopper(
             advisor.knowledge.probabilities(advisor.fit) if advisor.fit else assortment.popularity,
             assortment.bought_by(advisor.fit),

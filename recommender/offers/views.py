@@ -10,6 +10,7 @@ from django_htmx.http import trigger_client_event
 from recommender.offers.basket import basket_offers
 from recommender.offers.board import Board
 from recommender.offers.dismissals import advertised, dismissed_offers, set_dismissed
+from recommender.results.recording import note_shown
 from shop.cart.visit import Visit
 from shop.core.views import redirect_back
 
@@ -21,10 +22,13 @@ def offers_page(request: HttpRequest) -> HttpResponse:
     visit = Visit.of(request)
     board = visit.part(Board)
     page = Paginator(board.ranked.tolist(), PAGE_SIZE).get_page(request.GET.get("page"))
+    suggestions, on_basket = board.page(list(page), with_five=True), basket_offers(visit.contents)
+    note_shown((each.badge.offer for each in suggestions), ranked=True)
+    note_shown((each.offer for each in on_basket), ranked=False)
     context = {
         "page": page,
-        "suggestions": board.page(list(page), with_five=True),
-        "basket_offers": basket_offers(visit.contents),
+        "suggestions": suggestions,
+        "basket_offers": on_basket,
         "dismissed": dismissed_offers(visit),
     }
     return render(request, "offers/offers.html", context)

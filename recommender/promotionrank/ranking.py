@@ -1,6 +1,6 @@
 """Phase 4: ranking of promotions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,6 +72,14 @@ def rank(
         factors = further_factors(assortment, pairs, shopper, intent, by_type, settings)
         scores = factors.context * factors.demand * factors.saving
     return Ranking(assortment, pairs, shopper, settings, intent, expanded, by_type, factors, scores)
+
+
+def rank_plainly(assortment: Assortment, pairs: Pairs, cart: Ints) -> Ranking:
+    """Best sellers first, for a trial's control group. The cart only rules out what is in it."""
+    stranger = Shopper(assortment.popularity, bought=cart[:0], cart=cart[:0])
+    scores = assortment.popularity.take(pairs.rows)
+    ranking = rank(assortment, pairs, stranger)
+    return replace(ranking, shopper=replace(stranger, cart=cart), factors=None, scores=scores)
 
 
 def further_factors(

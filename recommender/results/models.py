@@ -72,7 +72,7 @@ class Trial(models.Model):
     ends_at = models.DateTimeField()
     share = models.PositiveSmallIntegerField(_("percent with the plain ranking"))
     salt = models.CharField(max_length=32, default=new_salt)
-    # One `statistics.Reading` for each whole week, never recalculated.
+    # One `readings.Reading` for each whole week, never recalculated.
     readings = models.JSONField(default=list)
 
     class Meta:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from itertools import islice
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from shop.cart.models import Cart, CartLine
@@ -17,6 +18,9 @@ from shop.promotions.till import MAX_CODES, Till
 
 MAX_LINES = 300
 REMEMBERED_TAPS = 100
+
+# Sent with the `products` of which a shopper has just put more in their cart.
+added_to_cart = Signal()
 
 
 def set_quantity(cart: Cart, product: Product, quantity: int) -> None:
@@ -69,6 +73,7 @@ def top_up(cart: Cart, wanted: Mapping[Product, int]) -> list[str]:
             raised[product.pk] = possible
     _require_room(held, raised)
     _write(cart, raised)
+    added_to_cart.send(Cart, products=[each for each in wanted if each.pk in raised])
     return problems
 
 
@@ -134,6 +139,7 @@ def _set(cart: Cart, wanted: Mapping[Product, int], held: Mapping[int, int]) -> 
     _require_room({pk: held[pk] for pk in held.keys() - removed}, kept)
     cart.lines.filter(product__in=removed).delete()
     _write(cart, kept)
+    added_to_cart.send(Cart, products=[p for p in wanted if wanted[p] > held.get(p.pk, 0)])
 
 
 def _require_room(held: Mapping[int, int], changes: Mapping[int, int]) -> None:

@@ -4,6 +4,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.core.mail import send_mail
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from shop.mail.models import Mail
@@ -12,6 +13,9 @@ logger = logging.getLogger(__name__)
 
 # The wait doubles from a minute, so the last attempt comes after about five and a half days.
 MAX_ATTEMPTS = 14
+
+# Sent with the `error` of a message's last attempt.
+mail_abandoned = Signal()
 
 
 @shared_task
@@ -36,5 +40,6 @@ def _send_next() -> bool:
         if mail.attempts < MAX_ATTEMPTS:
             mail.save()
             return True
+        mail_abandoned.send(Mail, error=error)
     mail.delete()
     return True

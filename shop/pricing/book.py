@@ -88,6 +88,12 @@ class Book:
             for campaign in self._by_range.get((category_id, brand), ())
         }
 
+    def covering(
+        self, product_id: int, category_ids: Sequence[int], brand_id: int | None
+    ) -> set[Campaign]:
+        """Every campaign whose scope names the product in any way, running or not."""
+        return self.in_range(category_ids, brand_id).union(self._by_product.get(product_id, ()))
+
     def line(
         self,
         goods: Goods,
@@ -97,8 +103,7 @@ class Book:
         used_up: Collection[int] = (),
     ) -> Line:
         """The goods with every offer that is open to them now."""
-        scoped = self.in_range(goods.category_ids, goods.brand_id)
-        scoped.update(self._by_product.get(goods.id, ()))
+        scoped = self.covering(goods.id, goods.category_ids, goods.brand_id)
         open_now = [
             campaign
             for campaign in (*scoped, *self.shop_wide(codes))

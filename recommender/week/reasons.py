@@ -26,7 +26,14 @@ def habit(fit: HouseholdFit, entry: int, today: int) -> str:
         return _("You buy this about %(often)s; last on %(day)s") % words
     if times == 1:
         return _("You bought this on %(day)s") % words
-    return _("Bought %(times)d times; last on %(day)s") % words
+    return (
+        ngettext(
+            "Bought %(times)d time; last on %(day)s",
+            "Bought %(times)d times; last on %(day)s",
+            times,
+        )
+        % words
+    )
 
 
 def low(fit: HouseholdFit, entry: int, today: int) -> str:
@@ -42,10 +49,11 @@ def how_often(days: float) -> str:
     if days < 2 * DAYS_A_MONTH:
         count = round(days / 7)
         return ngettext("every week", "every %(count)d weeks", count) % {"count": count}
-    return _("every %d months") % round(days / DAYS_A_MONTH)
+    count = round(days / DAYS_A_MONTH)
+    return ngettext("every month", "every %(count)d months", count) % {"count": count}
 
 
 def _day(ordinal: int, today: int) -> str:
     recent = today - ordinal < 300
-    text = date_format(date.fromordinal(ordinal), "j M" if recent else "j M Y")
+    text = date_format(date.fromordinal(ordinal), _("j M") if recent else _("j M Y"))
     return text.replace(" ", "\N{NO-BREAK SPACE}", 1)

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
+from shop.core.languages import language_code
 from shop.core.models import Shop
 from shop.core.money import Currency
 
@@ -24,7 +25,7 @@ def open_shop() -> Iterator[Shop]:
     shop = current_shop()
     token = _active.set(shop)
     try:
-        with timezone.override(shop.zone):
+        with timezone.override(shop.zone), translation.override(language_code(shop.language)):
             yield shop
     finally:
         _active.reset(token)

@@ -3,7 +3,6 @@ import zoneinfo
 from datetime import date, datetime
 from functools import cache, cached_property
 
-import Stemmer
 from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
 from django.contrib.postgres.expressions import ArraySubquery
@@ -12,6 +11,7 @@ from django.db.models.functions import JSONArray
 from django.utils.translation import gettext_lazy as _
 
 from shop.core.fields import MoneyField, percent_field
+from shop.core.languages import language_names
 from shop.core.locks import lock_one
 from shop.core.money import Currency
 
@@ -23,12 +23,16 @@ class RevisionManager(models.Manager["Revision"]):
         The lock makes changes commit in the order of their numbers, so whoever has seen one
         number has seen all before it.
         """
-        self.bulk_create([Revision(subject=subject)], ignore_conflicts=True)
-        revision = lock_one(self.all(), subject)
+        revision = self.hold(subject)
         # From the clock, so that no number is used again after a rollback or a restore.
         revision.number = max(revision.number + 1, time.time_ns() // 1000)
         revision.save()
         return revision.number
+
+    def hold(self, subject: str) -> "Revision":
+        """Take turns with other changes to the subject, without saying that it has changed."""
+        self.bulk_create([Revision(subject=subject)], ignore_conflicts=True)
+        return lock_one(self.all(), subject)
 
 
 class Revision(models.Model):
@@ -59,8 +63,7 @@ def time_zone_choices() -> list[tuple[str, str]]:
 
 
 def language_choices() -> list[tuple[str, str]]:
-    """Snowball's languages, less its second stemmers for English and Dutch."""
-    return [(name, name.title()) for name in Stemmer.algorithms() if "porter" not in name]
+    return [(name, name.title()) for name in language_names()]
 
 
 class ShopManager(models.Manager["Shop"]):
@@ -90,11 +93,14 @@ class Shop(models.Model):
     )
     units = models.CharField(max_length=6, choices=Units, default=Units.METRIC)
     language = models.CharField(
-        _("language of the catalogue"),
+        _("language"),
         max_length=20,
         choices=language_choices,
         default="english",
-        help_text=_("Search follows its grammar: in German, Tomaten finds Tomate."),
+        help_text=_(
+            "Search follows its grammar: in German, Tomaten finds Tomate. Dates and numbers "
+            "follow it too, and so do pages and mail once a translation is installed."
+        ),
     )
     prices_include_tax = models.BooleanField(
         default=True, help_text=_("Switch off to add tax on top at the checkout.")

@@ -79,7 +79,7 @@ class ClosedDay(models.Model):
     @property
     def notice(self) -> str:
         """For shoppers."""
-        words = {"day": date_format(self.day, "l j F"), "reason": self.reason.rstrip(".")}
+        words = {"day": date_format(self.day, str(_("l j F"))), "reason": self.reason.rstrip(".")}
         if self.reason:
             return _("We are closed on %(day)s: %(reason)s.") % words
         return _("We are closed on %(day)s.") % words

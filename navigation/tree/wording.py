@@ -145,6 +145,12 @@ def places() -> Places:
     )
 
 
+def guess_emoji(name: str) -> str:
+    """For a product or a category; empty if the word lists do not know it."""
+    place = places().of(name)
+    return place.family.emoji if place else ""
+
+
 def _without(words: Words, phrase: Words) -> Words:
     for start in range(len(words) if phrase else 0):
         if words[start : start + len(phrase)] == phrase:

@@ -163,6 +163,7 @@ def _render_list(request: HttpRequest, text: str, name: str = "", error: str = "
         "name": name,
         "error": error,
         "listed": matches,
+        "missing": [match.entry.text for match in matches if not match.tiles],
         "found": statuses.count(Status.SURE),
         "doubtful": statuses.count(Status.DOUBTFUL),
     }

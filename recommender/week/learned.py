@@ -19,10 +19,8 @@ class Bundle:
     types: list[str]
     utility: float
     servings_a_week: float
-
-    @property
-    def percent(self) -> float:
-        return 100 * self.utility
+    # Of all the household's servings. Utilities lie too close together to be worth drawing.
+    percent: float
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,9 @@ class Supply:
 def bundles(advisor: Advisor, fit: HouseholdFit) -> list[Bundle]:
     """The most valued, and after them any other that has several types."""
     pantry = fit.pantry
+    total = float(pantry.bundle_servings.sum()) or 1
     found = [
-        Bundle(names, float(utility), float(servings))
+        Bundle(names, float(utility), float(servings), 100 * float(servings) / total)
         for type_ids, utility, servings in zip(
             pantry.bundle_type_ids, pantry.bundle_utilities, pantry.bundle_servings, strict=True
         )

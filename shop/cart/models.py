@@ -13,6 +13,8 @@ class Cart(models.Model):
     codes = ArrayField(models.CharField(max_length=40), default=list, blank=True)
     # Raised when the cart becomes an order, so that one filling can be ordered only once.
     generation = models.PositiveIntegerField(default=0)
+    # The keys of its latest taps, so that one that is sent again counts once.
+    taps = ArrayField(models.BigIntegerField(), default=list, db_default=[], blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

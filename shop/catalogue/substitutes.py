@@ -76,25 +76,26 @@ def _wording(listing: Listing) -> str:
 
 
 def _shortlists(screens: Mapping[Product, Screen], excluded: set[int]) -> dict[Product, list[int]]:
-    shortlists = {}
-    for product, screen in screens.items():
-        catalogue = screen.catalogue
-        listing = catalogue.listings[catalogue.rows[product.pk]]
-        rows = np.flatnonzero(
-            (catalogue.type_ids == listing.type_id) & catalogue.on_sale & screen.welcome
-        )
-        others = (catalogue.listings[row] for row in rows)
-        closest = process.extract(
-            _wording(listing),
-            {each.id: _wording(each) for each in others if each.id not in excluded},
-            scorer=fuzz.token_sort_ratio,
-            processor=utils.default_process,
-            limit=SHORTLIST,
-            # Without a type, only the name says that two products are alike.
-            score_cutoff=0 if listing.type_id else ALIKE,
-        )
-        shortlists[product] = [pk for _name, _score, pk in closest]
-    return shortlists
+    return {product: most_alike(product.pk, each, excluded) for product, each in screens.items()}
+
+
+def most_alike(product_id: int, screen: Screen, excluded: Collection[int]) -> list[int]:
+    """The ids of welcome products of its type, closest name first."""
+    catalogue = screen.catalogue
+    listing = catalogue.listings[catalogue.rows[product_id]]
+    same_type = catalogue.type_ids == listing.type_id
+    rows = np.flatnonzero(same_type & catalogue.on_sale & screen.welcome)
+    others = (catalogue.listings[row] for row in rows)
+    closest = process.extract(
+        _wording(listing),
+        {each.id: _wording(each) for each in others if each.id not in excluded},
+        scorer=fuzz.token_sort_ratio,
+        processor=utils.default_process,
+        limit=SHORTLIST,
+        # Without a type, only the name says that two products are alike.
+        score_cutoff=0 if listing.type_id else ALIKE,
+    )
+    return [pk for _name, _score, pk in closest]
 
 
 def _is_cheaper(other: Product, product: Product) -> bool:

@@ -16,6 +16,7 @@ from shop.core.current import format_money
 from shop.pricing.quote import PricedLine, quote
 from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Kind, Line, Offer
 from shop.promotions.wording import headline, terms
+from shop.storefront.emoji import emoji_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +37,16 @@ class Tile:
     def shelf(self) -> Shelf:
         return self.visit.till.catalogue.shelf(self.product.category_id)
 
+    @property
+    def emoji(self) -> str:
+        return emoji_for(self.product.name, self.shelf)
+
     @cached_property
     def line(self) -> Line:
         """One piece, kg or pound, with its product offers."""
         line = self.visit.till.line(self.product, self.product.per)
-        return replace(line, offers=tuple(o for o in line.offers if o.kind in PRODUCT_KINDS))
+        offers = tuple(offer for offer in line.offers if offer.kind in PRODUCT_KINDS)
+        return line if offers == line.offers else replace(line, offers=offers)
 
     @cached_property
     def priced(self) -> PricedLine:

@@ -3,8 +3,10 @@ from typing import Any
 from django import template
 
 from recommender.advisor import Advisor
+from recommender.week import reasons
 from recommender.week.needs import popular, week_of
 from shop.cart.visit import Visit
+from shop.catalogue.models import Product
 
 register = template.Library()
 
@@ -23,6 +25,15 @@ def your_week(visit: Visit) -> dict[str, Any]:
         "catching_up": advisor.is_catching_up,
         "has_history": advisor.knowledge.co_purchases.orders > 0,
     }
+
+
+@register.simple_tag
+def bought_before(visit: Visit, product: Product) -> str:
+    fit = visit.part(Advisor).fit
+    if not (fit and fit.has_bought(product.pk)):
+        return ""
+    entry = int((fit.product_ids == product.pk).argmax())
+    return reasons.habit(fit, entry, visit.today.toordinal())
 
 
 @register.inclusion_tag("week/forgotten.html")

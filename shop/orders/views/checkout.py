@@ -24,6 +24,9 @@ from shop.orders.models import Status
 @never_cache
 def checkout(request: HttpRequest) -> HttpResponse:
     household, visit = household_of(request), Visit.of(request)
+    if visit.is_preview:
+        messages.error(request, _("Leave the preview to order, at today's prices."))
+        return redirect("cart")
     form = CheckoutForm(request.POST or None, household)
     if form.is_valid():
         try:
@@ -32,7 +35,10 @@ def checkout(request: HttpRequest) -> HttpResponse:
             form.add_error(None, refusal.message)
         else:
             # A checkout that is sent again finds its order, whatever has become of it.
-            if order.status == Status.CONFIRMED:
+            if order.placed_at != visit.now:
+                text = _("This order had been placed already. Nothing was ordered twice.")
+                messages.warning(request, text)
+            else:
                 messages.success(request, _("Thank you. Your order is confirmed."))
             return redirect(order)
     partial = getattr(request, "htmx", False)

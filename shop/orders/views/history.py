@@ -1,4 +1,5 @@
 from django.contrib.auth.decorators import login_required
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -27,7 +28,10 @@ def own_order(request: HttpRequest, pk: int) -> Order:
 @require_safe
 def orders(request: HttpRequest) -> HttpResponse:
     products = Count("lines__product", distinct=True)
-    own = household_of(request).orders.select_related("slot").annotate(product_count=products)
+    own = household_of(request).orders.select_related("slot")
+    own = own.annotate(
+        product_count=products, product_ids=ArrayAgg("lines__product", order_by="lines__pk")
+    )
     page = Paginator(own.order_by("-day", "-pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "orders/list.html", {"page": page})
 

@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,9 @@ from shop.cart.visit import Visit
 from shop.catalogue.display import quantity_label
 from shop.catalogue.models import Product
 from shop.catalogue.screen import Warnings
+from shop.catalogue.snapshot import current_catalogue
 from shop.core.current import format_money
+from shop.storefront.emoji import emoji_for
 from shop.storefront.stale import describe
 
 register = template.Library()
@@ -39,14 +42,29 @@ def _stepper(
 
 @register.simple_tag
 def picture(visit: Visit, product: Product) -> SafeString:
-    """Its thumbnail, or its category's emoji on a tint."""
+    """Its thumbnail, or an emoji on a tint."""
     shelf = visit.till.catalogue.shelf(product.category_id)
-    return _picture(product.thumbnail.url if product.thumbnail else "", shelf.emoji, shelf.tint)
+    url = product.thumbnail.url if product.thumbnail else ""
+    return _picture(url, emoji_for(product.name, shelf), shelf.tint)
 
 
 @lru_cache(maxsize=4096)
 def _picture(url: str, emoji: str, tint: int) -> SafeString:
     return render_to_string("storefront/picture.html", {"url": url, "emoji": emoji, "tint": tint})
+
+
+@register.simple_tag
+def first_names(product_ids: list[int]) -> str:
+    """A line's worth, to know an order by."""
+    catalogue = current_catalogue()
+    rows = (catalogue.rows[pk] for pk in product_ids[:8] if pk in catalogue.rows)
+    return ", ".join(dict.fromkeys(catalogue.listings[row].name for row in rows))
+
+
+@register.filter
+def last_moment(end: datetime) -> datetime:
+    """A period's end is exclusive: an offer that ends at midnight is said to end the day before."""
+    return end - timedelta(microseconds=1)
 
 
 class ShownLine(NamedTuple):

@@ -40,7 +40,9 @@ def change(request: HttpRequest) -> HttpResponse:
         elif action == "more" and steps:
             _top_up(request, {product: number(steps) * product.step})
         else:
-            services.step_quantity(cart, product, STEPS[action], number(request.POST.get("key", "0")))
+            services.step_quantity(
+                cart, product, STEPS[action], number(request.POST.get("key", "0"))
+            )
     return _changed(request, [product])
 
 

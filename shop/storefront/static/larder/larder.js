@@ -1,114 +1,85 @@
-// Pages work without this file. It makes them quicker, and keeps the shopper's place.
-"use strict";
+// Pages work without any script. This one keeps the shopper's place, and runs menus and the sheet.
 
-// The search box is a combobox: focus stays in it while the arrow keys move through its options.
-const search = document.querySelector(".search");
-const suggestions = search.querySelector("#suggestions");
-const isList = () => search.q.value.trim().includes("\n") || search.q.value.length > 300;
-const activeOption = () => suggestions.querySelector("[aria-selected]");
-const activate = (option) => {
-  activeOption()?.removeAttribute("aria-selected");
-  option?.setAttribute("aria-selected", true);
-  search.q.setAttribute("aria-activedescendant", option?.id ?? "");
-};
-const showSuggestions = (wanted) => {
-  suggestions.hidden = !(wanted && suggestions.children.length && !isList());
-  activate(null);
-};
-Object.assign(search.q, { ariaAutoComplete: "list", ariaHasPopup: "listbox" });
-search.q.setAttribute("aria-controls", suggestions.id);
-search.q.addEventListener("input", () => {
-  showSuggestions(!suggestions.hidden);
-  if (!isList()) htmx.trigger(suggestions, "typed");
-});
-search.q.addEventListener("blur", () => showSuggestions(false));
-suggestions.addEventListener("htmx:afterSwap", () => showSuggestions(document.activeElement === search.q));
-suggestions.addEventListener("mousedown", (event) => event.preventDefault());
-// A suggestion that does not come is no failure to report.
-for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
-  suggestions.addEventListener(failure, (event) => event.stopPropagation());
-}
-search.q.addEventListener("keydown", (event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (event.isComposing) return;
-  if (event.key === "Escape") {
-    showSuggestions(false);
-  } else if (step && suggestions.children.length && !isList()) {
-    event.preventDefault();
-    if (suggestions.hidden) showSuggestions(true);
-    const stops = [null, ...suggestions.children];
-    activate(stops.at((stops.indexOf(activeOption()) + step) % stops.length));
-  } else if (event.key === "Enter" && !event.shiftKey) {
-    event.preventDefault();
-    if (activeOption()) activeOption().click();
-    else search.requestSubmit();
-  }
-});
-// A list can be longer than an address may be.
-const searchAction = search.action;
-search.addEventListener("submit", () => {
-  search.method = isList() ? "post" : "get";
-  search.action = isList() ? search.dataset.listAction : searchAction;
-  search.csrfmiddlewaretoken.disabled = !isList();
-});
+const CONTROLS = "a, button, summary, input:not([type='hidden'])";
 
-// htmx would send the button that was tapped last, not the one that each queued request is for.
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  const button = detail.triggeringEvent?.submitter;
-  if (button?.name) detail.parameters[button.name] = button.value;
-});
+// "Add 3" becomes the plus of the same product.
+const identity = (control) =>
+  control.matches("button")
+    ? control.value.split(":", 2).join(":") || control.textContent
+    : control.id || control.getAttribute("href") || control.ariaLabel || control.textContent;
+const ancestors = (element) => (element ? [element, ...ancestors(element.parentElement)] : []);
 
-// A change replaces the stepper and the cart's lines: put focus and scroll back.
-let place;
-document.addEventListener("htmx:beforeSwap", () => {
+// An answer replaces steppers, cart and offers: put focus, scroll and what was typed back.
+document.addEventListener("swapping", () => {
   const focused = document.activeElement;
-  place = {
-    region: focused.closest("#cart, #offers, [data-slot]:not(#offers *)"),
-    value: focused.name === "change" ? focused.value.split(":", 2).join(":") : "",
-    scroll: document.querySelector(".lines")?.scrollTop ?? 0,
+  const around = ancestors(focused);
+  const item = focused.closest("li");
+  const position = item ? [...item.parentElement.children].indexOf(item) : -1;
+  const scroll = document.querySelector(".lines")?.scrollTop;
+  const code = document.querySelector(".codes[open] #code")?.value;
+
+  const restore = () => {
+    document.querySelector(".lines")?.scrollTo({ top: scroll });
+    const codes = document.querySelector(".codes");
+    if (codes && code !== undefined) {
+      codes.open = true;
+      if (!codes.querySelector("p")) codes.querySelector("#code").value = code;
+    }
+    if (focused.isConnected) return;
+    const region = around.find((element) => element.isConnected);
+    const controls = [...region.querySelectorAll(CONTROLS)].filter((each) => each.checkVisibility());
+    // If its product has gone, the next one's name: a further key press must change nothing.
+    const successor =
+      controls.find((control) => identity(control) === identity(focused)) ??
+      region.querySelectorAll("li .what a")[position] ??
+      controls[0] ??
+      document.querySelector("#main");
+    successor.focus({ preventScroll: true });
+    if (successor.matches(":focus-visible")) successor.scrollIntoView({ block: "nearest" });
   };
-});
-document.addEventListener("htmx:afterSwap", () => {
-  document.querySelector(".lines")?.scrollTo({ top: place.scroll });
-  if (!place.region || !place.value || place.region.contains(document.activeElement)) return;
-  const same = place.region.querySelector(`[value="${place.value}"]`);
-  (same ?? place.region.querySelector("button, a"))?.focus({ preventScroll: true });
+  document.addEventListener("swapped", restore, { once: true });
 });
 
 // A tile's menu closes as menus do.
 const openMenu = () => document.querySelector(".more[open]");
-document.addEventListener("click", ({ target }) => {
-  if (!target.closest(".more")) openMenu()?.removeAttribute("open");
-});
+for (const event of ["click", "focusin"]) {
+  document.addEventListener(event, ({ target }) => {
+    if (!openMenu()?.contains(target)) openMenu()?.removeAttribute("open");
+  });
+}
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   openMenu()?.firstElementChild.focus();
   openMenu()?.removeAttribute("open");
 });
 
-const notices = document.querySelector("#notices");
-for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => {
-    const notice = document.createElement("p");
-    notice.className = "notice error";
-    notice.textContent = notices.dataset.failure;
-    notices.replaceChildren(notice);
-  });
-}
-notices.addEventListener("click", ({ target }) => {
-  if (!target.closest("button")) notices.replaceChildren();
-});
-
 // On a phone the cart is a sheet; without a script its handle leads to the cart's page.
 const handle = document.querySelector(".sheet-handle");
 if (handle) {
-  const setOpen = (open) => handle.setAttribute("aria-expanded", open);
-  setOpen(false);
-  handle.addEventListener("click", (event) => {
+  const side = handle.parentElement;
+  const isOpen = () => handle.ariaExpanded === "true";
+  const toggle = (event) => {
     event.preventDefault();
-    setOpen(handle.getAttribute("aria-expanded") === "false");
+    handle.ariaExpanded = !isOpen();
+  };
+  Object.assign(handle, { role: "button", ariaExpanded: false });
+  handle.addEventListener("click", toggle);
+  handle.addEventListener("keydown", (event) => event.key === " " && toggle(event));
+  document.querySelector(".scrim").addEventListener("click", toggle);
+  document.querySelector(".skip[href='#side']").addEventListener("click", (event) => {
+    if (!handle.checkVisibility()) return;
+    handle.focus();
+    toggle(event);
   });
-  document.addEventListener("keydown", ({ key }) => key === "Escape" && setOpen(false));
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || !isOpen()) return;
+    handle.ariaExpanded = false;
+    handle.focus();
+  });
+  // It must not cover what has focus.
+  document.addEventListener("focusin", ({ target }) => {
+    if (!side.contains(target) && !target.closest("#notices")) handle.ariaExpanded = false;
+  });
 }
 
 for (const current of document.querySelectorAll(".days :checked, :is(.aisles, .samples) [aria-current]")) {

@@ -6,21 +6,15 @@ from django.contrib.admin.widgets import AutocompleteSelect
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget, UnfoldBooleanWidget
 
-from recommender.advisor import Advisor
-from recommender.offers.board import Board
-from recommender.offers.explaining import Table, explain
+from recommender.offers.explaining import Table, explain_list
 from recommender.offers.method import set_method
 from recommender.offers.models import METHODS, OfferRanking
 from recommender.promotionrank.settings import Expansion
 from recommender.retrieval.text import TooLongError
-from recommender.search.current import keep_as_current
-from recommender.search.matching import match_list
 from shop.accounts.models import Household, User
-from shop.cart.visit import Visit
 from shop.core.admin import BaseAdmin
 
 
@@ -76,15 +70,8 @@ class OfferRankingAdmin(BaseAdmin):
 
 
 def _tables(form: TryForm) -> list[Table]:
-    # A visit with no session: the list is forgotten with it.
-    now = timezone.now()
-    visit = Visit(form.cleaned_data.get("household"), now, as_of=now)
-    if not form.cleaned_data.get("with_cart"):
-        visit.cart = None
-    advisor = visit.part(Advisor)
     try:
-        keep_as_current(advisor, match_list(advisor, form.cleaned_data["text"]))
+        return explain_list(**form.cleaned_data)
     except TooLongError as too_long:
         form.add_error("text", str(too_long))
         return []
-    return explain(Board(visit, form.cleaned_data["method"]))

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from recommender.advisor import Advisor
 from recommender.offers.board import Board
 from recommender.promotionrank.pool import normalise
+from recommender.promotionrank.settings import Expansion
+from recommender.search.current import keep_as_current
+from recommender.search.matching import match_list
+from shop.accounts.models import Household
+from shop.cart.visit import Visit
 
 MAX_PROMOTIONS = 50
 
@@ -18,6 +25,19 @@ class Table:
     note: str
     headers: Sequence[str]
     rows: Sequence[Sequence[object]]
+
+
+def explain_list(
+    text: str, method: Expansion, household: Household | None = None, *, with_cart: bool = False
+) -> list[Table]:
+    """Raises TooLongError. The visit has no session, so the list is forgotten with it."""
+    now = timezone.now()
+    visit = Visit(household, now, as_of=now)
+    if not with_cart:
+        visit.cart = None
+    advisor = visit.part(Advisor)
+    keep_as_current(advisor, match_list(advisor, text))
+    return explain(Board(visit, method))
 
 
 def explain(board: Board) -> list[Table]:

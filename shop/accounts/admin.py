@@ -3,7 +3,6 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -11,18 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
 from shop.accounts.models import Household, User
+from shop.accounts.staff_admin import GuardsRights
 from shop.core.admin import BaseAdmin, ReadOnlyInline
 
-admin.site.unregister([Group, EmailAddress])
-
-
-@admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):
-    pass
+admin.site.unregister(EmailAddress)
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
+class UserAdmin(GuardsRights, auth_admin.UserAdmin[User], BaseAdmin):
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
@@ -34,7 +29,7 @@ class UserAdmin(auth_admin.UserAdmin[User], BaseAdmin):
     readonly_fields = ["household", "verified_email"]
     fieldsets = [
         (None, {"fields": ["email", "verified_email", "password", "household", "is_active"]}),
-        (_("Staff"), {"fields": ["is_staff", "is_superuser", "groups"]}),
+        (_("Staff"), {"fields": ["groups", "is_superuser", "is_staff"]}),
     ]
     add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
 

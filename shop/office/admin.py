@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -14,6 +16,7 @@ from shop.core.forms import MoneyFormField
 from shop.core.models import Shop
 from shop.core.money import Currency
 from shop.delivery.models import SlotPattern
+from shop.office.roles import ROLES
 from shop.orders.models import Order, Status
 from shop.promotions.models import Promotion
 
@@ -62,3 +65,20 @@ class ShopAdmin(BaseAdmin):
     def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
         obj.reviewed_at = timezone.now()
         obj.save()
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin, BaseAdmin):
+    """A superuser can add groups of their own. The built-in roles are the code's."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return request.user.is_superuser and (obj is None or obj.name not in ROLES)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return self.has_change_permission(request, obj)

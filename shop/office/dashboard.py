@@ -13,7 +13,7 @@ from shop.fulfilment.access import HAND_OVER, ORDER_JOBS, REFUND, TAKINGS, may
 from shop.fulfilment.rounds import orders_on
 from shop.orders.models import OPEN, Order
 from shop.payments.bills import unpaid_orders
-from shop.promotions.models import Promotion
+from shop.promotions.models import ADD, VIEW, Promotion, State
 from shop.recalls.models import RECALL, Recall
 
 NEXT_ORDERS = 10
@@ -88,6 +88,16 @@ def jobs(request: HttpRequest) -> list[Job]:
     if may(request, RECALL):
         in_force = _("%d in force") % Recall.objects.filter(lifted_at=None).count()
         found.append(Job(_("Recalls"), in_force, reverse("recall_new")))
+    if may(request, ADD):
+        url = reverse("admin:promotions_promotion_add")
+        found.append(Job(_("New promotion"), _("See it before you save it"), url))
+    if may(request, VIEW):
+        running = Promotion.objects.with_state(timezone.now()).filter(state=State.RUNNING).count()
+        url = reverse("admin:promotions_promotion_changelist")
+        found.append(Job(_("Promotions"), _("%d running") % running, url))
+    if may(request, "catalogue.change_product"):
+        on_sale = _("%d on sale") % Product.objects.filter(on_sale=True).count()
+        found.append(Job(_("Products"), on_sale, reverse("admin:catalogue_product_changelist")))
     return found
 
 

@@ -90,6 +90,11 @@ def record(before: Mapping[int, Values], after: Mapping[int, Values], editor: Ed
         Change.objects.filter(pk__in=promotion.changes.all()[MAX_CHANGES:]).delete()
 
 
+def changes_since(promotion: Promotion, version: int) -> list[Change]:
+    """Each change has raised the version by one."""
+    return list(promotion.changes.all()[: max(0, promotion.version - version)])
+
+
 def _action(old: Values, new: Values) -> Action:
     if not (old and new):
         return Action.DELETED if old else Action.CREATED

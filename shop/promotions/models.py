@@ -192,6 +192,11 @@ class Promotion(models.Model):
         ends = _midnight(self.last_day + timedelta(days=1), zone) if self.last_day else None
         return starts, self.ended_at or ends
 
+    @property
+    def state_label(self) -> StrOrPromise:
+        """Needs `with_state`."""
+        return _("Used up") if self.times_used == self.limit_total else State(self.state).label
+
     def is_over(self, now: datetime) -> bool:
         ends = self.period(current_shop().zone)[1]
         return ends is not None and ends <= now

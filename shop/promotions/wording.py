@@ -1,6 +1,8 @@
 """Offers in a few true words."""
 
-from django.utils.formats import number_format
+from datetime import date
+
+from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext as _
 
 from shop.core.current import format_money
@@ -35,3 +37,10 @@ def terms(offer: Offer) -> str:
         return headline(offer)
     words = {"offer": headline(offer), "spend": format_money(offer.min_spend)}
     return _("%(offer)s when you spend %(spend)s") % words
+
+
+def days(first: date, last: date | None) -> str:
+    words = {"first": date_format(first), "last": date_format(last) if last else ""}
+    if first == last:
+        return words["first"]
+    return (_("%(first)s to %(last)s") if last else _("From %(first)s")) % words

@@ -1,0 +1,1 @@
+"""The promotions desk. It stands above the recommender, whose ranking it previews."""

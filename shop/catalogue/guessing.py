@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
@@ -14,6 +14,8 @@ from shop.catalogue.diets import Ingredient
 
 Phrase = tuple[str, ...]
 _WORD = re.compile(r"[^\W\d_]+")
+_CONJUNCTION = re.compile(r"[,&/]|\band\b")
+_IN_MANY_FOODS = {Ingredient.DAIRY, Ingredient.EGGS, Ingredient.GLUTEN}
 _ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'\u2019]")
 
 
@@ -34,7 +36,12 @@ def read_product(name: str) -> Reading:
 
 
 def read_category(name: str) -> Reading:
-    return _reading(tuple(_phrases(name)), is_category=True)
+    reading = _reading(tuple(_phrases(name)), is_category=True)
+    parts = [part for part in _CONJUNCTION.split(name.lower()) if part.strip()]
+    if all(read_product(part).hints for part in parts):
+        return reading
+    # "Pasta & rice" says little of any one product. Of meat, even a little is heeded.
+    return replace(reading, hints=reading.hints - _IN_MANY_FOODS)
 
 
 @lru_cache(maxsize=1024)

@@ -8,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from shop.accounts.models import household_of
-from shop.cart.api import WantedSerializer, by_product
+from shop.cart.api import WantedSerializer, WarningSerializer, by_product
 from shop.cart.services import MAX_LINES
+from shop.catalogue.snapshot import current_catalogue
 from shop.core.api import Money, Plain, or_refused, validated
 from shop.delivery.api import SlotSerializer
 from shop.orders.api.serializers import OwnAddress
@@ -24,17 +25,19 @@ class RegularSerializer(serializers.ModelSerializer[Regular]):
     sku = serializers.CharField(source="product.sku")
     name = serializers.CharField(source="product.title")
     problem = serializers.SerializerMethodField(help_text="Why it cannot be ordered in full.")
-    warning = serializers.SerializerMethodField(help_text="For the household's allergens.")
+    warnings = serializers.SerializerMethodField()
 
     class Meta:
         model = Regular
-        fields = ["sku", "name", "quantity", "problem", "warning"]
+        fields = ["sku", "name", "quantity", "problem", "warnings"]
 
     def get_problem(self, regular: Regular) -> str:
         return obstacle(regular.standing, regular.product, regular.quantity)
 
-    def get_warning(self, regular: Regular) -> str:
-        return regular.product.declaration.warning(regular.standing.household.allergens)
+    @extend_schema_field(WarningSerializer(many=True))
+    def get_warnings(self, regular: Regular) -> Any:
+        screen = regular.standing.household.screen(current_catalogue())
+        return WarningSerializer(screen.warnings(regular.product), many=True).data
 
 
 class OccurrenceSerializer(serializers.ModelSerializer[Occurrence]):

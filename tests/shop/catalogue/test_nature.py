@@ -45,6 +45,7 @@ def nature(path, labels=(), stated=None, **facts):
         ("dairy_free", "Dairy & eggs > Lactose-free milk", "Dairy & eggs > Eggs > Large"),
         ("gluten_free", "Bakery > Farmhouse", "Bakery > Gluten-free bread"),
         ("gluten_free", "Spaghetti", "Spaghetti squash"),
+        ("gluten_free", "Pasta, rice & sides > Penne", "Pasta, rice & sides > Basmati"),
         ("halal", "Lamb chops", "Halal lamb chops"),
         ("halal", "Merlot", "Salmon"),
         ("kosher", "Pork with kosher salt", "Kosher beef franks"),

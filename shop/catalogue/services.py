@@ -11,7 +11,7 @@ from django.db.models import Q
 from shop.catalogue.models import Brand, Category, PriceChange, Product, ProductType
 from shop.catalogue.snapshot import CATALOGUE
 from shop.catalogue.type_directory import TypeDirectory
-from shop.core.locks import lock, lock_one
+from shop.core.locks import lock
 from shop.core.models import Revision
 
 # What processes keep in memory: a `Listing`, and the unit that prices are sorted by. Other fields
@@ -57,8 +57,7 @@ def save_products(products: Sequence[Product], fields: Collection[str], now: dat
 
 def lock_catalogue() -> None:
     """Take turns with other changes to the catalogue, without saying that it has changed."""
-    Revision.objects.get_or_create(subject=CATALOGUE)
-    lock_one(Revision.objects.all(), CATALOGUE)
+    Revision.objects.hold(CATALOGUE)
 
 
 def changes_listing(fields: Iterable[str]) -> bool:

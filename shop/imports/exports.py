@@ -3,13 +3,16 @@
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from django.db.models import Prefetch
+
+from shop.accounts.models import Household, User
 from shop.catalogue.models import PATH_SEPARATOR, Product
 from shop.core.current import current_shop, open_shop
 from shop.core.formulas import escape
-from shop.imports import orders, product_columns, promotions
+from shop.delivery.models import Address
+from shop.imports import customers, product_columns, promotions
 from shop.imports.allergens import declaration_cell
 from shop.imports.directory import Categories, attribute_names
 from shop.imports.reading.numbers import number_cell
@@ -28,30 +31,48 @@ Exporter = Callable[[], Rows]
 
 def run_export(exporter: Exporter, output: "SupportsWrite[str]") -> None:
     with open_shop():
-        csv.writer(output, lineterminator="\n").writerows(map(_cell, row) for row in exporter())
+        rows = ([escape(cell(value)) for value in row] for row in exporter())
+        csv.writer(output, lineterminator="\n").writerows(rows)
+
+
+def product_values(product: Product, categories: Categories) -> dict[str, Any]:
+    """By the names of the columns."""
+    levels = categories.lineage(product.category_id)
+    return vars(product) | {
+        "price": _major(product.price),
+        "category": _path(level.name for level in levels),
+        "emoji": _path(level.emoji for level in levels).lstrip(f" {PATH_SEPARATOR}"),
+        "brand": product.brand,
+        "type": product.type,
+        "tax_rate": _percent(product.tax_rate),
+        "allergens": declaration_cell(product.declaration),
+    }
 
 
 def export_products() -> Rows:
     """All but the photos, which are files of their own."""
     columns = [name for name in product_columns.LAYOUT.columns if name not in ("image", ATTRIBUTE)]
     attributes = attribute_names()
-    lineage = cache(Categories().lineage)
+    categories = Categories()
     yield [*columns, *(ATTRIBUTE + name for name in attributes)]
     for product in (
         Product.objects.select_related("brand", "type").order_by("pk").iterator(CHUNK_SIZE)
     ):
-        levels = lineage(product.category_id)
-        values = vars(product) | {
-            "price": _major(product.price),
-            "category": _path(level.name for level in levels),
-            "emoji": _path(level.emoji for level in levels).lstrip(f" {PATH_SEPARATOR}"),
-            "brand": product.brand,
-            "type": product.type,
-            "tax_rate": _percent(product.tax_rate),
-            "labels": ", ".join(product.labels),
-            "allergens": declaration_cell(product.declaration),
-        }
+        values = product_values(product, categories)
         yield [*(values[name] for name in columns), *map(product.attributes.get, attributes)]
+
+
+def export_customers() -> Rows:
+    """A row for each address, and one for a household that has none."""
+    members = Prefetch("members", User.objects.order_by("pk"))
+    addresses = Prefetch("addresses", Address.objects.order_by("pk"))
+    stored = Household.objects.filter(merged_into=None, erased=False).order_by("pk")
+    yield customers.LAYOUT.columns
+    for household in stored.prefetch_related(members, addresses).iterator(CHUNK_SIZE):
+        email = next((member.email for member in household.members.all()), household.email)
+        for address in household.addresses.all() or [Address()]:
+            parts = (getattr(address, name) for name in customers.ADDRESS_FIELDS)
+            yield [household.reference, email, household.name, *parts]
 
 
 def export_orders() -> Rows:
@@ -62,7 +83,7 @@ def export_orders() -> Rows:
     ]
     listed, supplied = (rows.values_list(*columns) for rows in received())
     rows = listed.union(supplied, all=True).order_by("order__day", "order_id", "id")
-    yield orders.LAYOUT.columns
+    yield ["household", "order", "date", "sku", "quantity", "price"]
     for *row, price, _order_id, _id in rows.iterator(CHUNK_SIZE):
         yield [*row, _major(price)]
 
@@ -97,7 +118,7 @@ def _path(levels: Iterable[str]) -> str:
     return f" {PATH_SEPARATOR} ".join(levels)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     match value:
         case None:
             return ""
@@ -105,5 +126,7 @@ def _cell(value: object) -> str:
             return "yes" if value else "no"
         case Decimal():
             return number_cell(value)
+        case list():
+            return ", ".join(value)
         case _:
-            return escape(str(value))
+            return str(value)

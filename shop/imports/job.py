@@ -1,47 +1,83 @@
-"""What the three importers have in common."""
+"""What the importers have in common."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from django.db import transaction
 
+from shop.accounts.models import User
 from shop.core.current import current_shop, open_shop
+from shop.core.errors import Refusal
+from shop.imports.layouts.layout import Layout
+from shop.imports.layouts.mapping import Choices, arrange
+from shop.imports.problems import FileError, Problem
 from shop.imports.reading.dates import Dates
 from shop.imports.reading.numbers import Numbers
-from shop.imports.reading.reader import Layout, read_table
+from shop.imports.reading.reader import choose_sheet, read_table
+from shop.imports.reading.sheets import read_sheets
 from shop.imports.reading.table import Table
+from shop.imports.report import MAX_EXAMPLES, Refused, Report
 
+T = TypeVar("T")
 
-@dataclass
-class Report:
-    added: int = 0
-    changed: int = 0
-    unchanged: int = 0
-    notes: list[str] = field(default_factory=list)
+# The shares of an import's time that have passed after reading, and after comparing.
+READ, COMPARED = 0.35, 0.5
+PROGRESS_STEPS = 50
+# An importer checks in stages, and stops at the first that finds a fault.
+MAX_STAGES = 4
 
 
 @dataclass(frozen=True)
 class Job:
-    path: Path
+    # A file, its content, or cells that are in our own columns already.
+    source: Path | bytes | Table
     now: datetime
     dry_run: bool = False
     decimal_mark: str | None = None
     date_order: str | None = None
+    sheet: str = ""
+    choices: Choices = field(default_factory=Choices)
+    by: User | None = None
+    # Hears the share that is done.
+    progress: Callable[[float], None] = lambda share: None
+    left_out: Collection[int] = ()
     report: Report = field(default_factory=Report)
 
     def read(self, layout: Layout) -> Table:
-        table = read_table(self.path, layout)
-        if unread := [name for name in table.cells if name not in layout]:
-            self.report.notes.append(f"Columns not read: {', '.join(unread)}.")
-        return table
+        if isinstance(self.source, Table):
+            return self.source
+        sheets = read_sheets(self.source)
+        self.report.sheets = [name for name in sheets if name]
+        self.report.sheet = choose_sheet(sheets, self.sheet, layout.things, layout.knows)
+        if others := [name for name in sheets if name != self.report.sheet]:
+            self.report.notes.append(f"Sheets not read: {', '.join(others)}.")
+        table = read_table(
+            sheets.pop(self.report.sheet),
+            lambda name: name in self.choices.mapping or layout.knows(name),
+            from_workbook=bool(self.report.sheet),
+            progress=lambda share: self.progress(share * READ),
+        )
+        return arrange(table, layout, self.choices, self.report).without(self.left_out)
 
     def numbers(self, table: Table, *columns: str) -> Numbers:
-        return Numbers.settled_by(table.distinct(*columns), current_shop().money, self.decimal_mark)
+        settled = Numbers.settled_by(
+            table.distinct(*columns), current_shop().money, self.decimal_mark
+        )
+        return replace(settled, from_workbook=table.from_workbook)
 
     def dates(self, table: Table, *columns: str) -> Dates:
         return Dates.settled_by(table.distinct(*columns), current_shop().zone, self.date_order)
+
+    def track(self, items: Collection[T], start: float, end: float) -> Iterator[T]:
+        """The items, while progress goes from `start` to `end`."""
+        step = max(1, len(items) // PROGRESS_STEPS)
+        for done, item in enumerate(items):
+            if done % step == 0:
+                self.progress(start + (end - start) * done / len(items))
+            yield item
 
 
 Importer = Callable[[Job], None]
@@ -54,6 +90,34 @@ def run_import(importer: Importer, job: Job) -> Report:
     One that finds nothing to change is rolled back like a dry run, and makes no model stale.
     """
     with open_shop(), transaction.atomic():
-        importer(job)
-        transaction.set_rollback(job.dry_run or not (job.report.added or job.report.changed))
+        try:
+            importer(job)
+        except Refusal as refusal:
+            raise FileError(refusal.message) from refusal
+        transaction.set_rollback(job.dry_run or not job.report.writes)
+    return job.report
+
+
+def review_import(importer: Importer, job: Job) -> Report:
+    """As `run_import`, with the faults in the report, beside what the sound rows would do."""
+    problems: list[Problem] = []
+    rows: set[int] = set()
+    for _ in range(MAX_STAGES):
+        job = replace(job, report=Report(), left_out=frozenset(rows))
+        try:
+            run_import(importer, job)
+            break
+        except FileError as error:
+            if not error.problems.count:
+                job.report.error = "" if rows else str(error)
+            if error.problems.rows <= rows:
+                break
+            problems += error.problems.found
+            rows |= error.problems.rows
+            job = replace(job, dry_run=True)
+    job.report.refused_count = len(rows)
+    job.report.refused = [
+        Refused(row=row, column=column, cause=cause)
+        for row, column, cause in sorted(problems)[:MAX_EXAMPLES]
+    ]
     return job.report

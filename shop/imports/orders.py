@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
+from typing import NamedTuple
 
 from shop.accounts.evidence import HISTORY, record_evidence
 from shop.accounts.models import Household
@@ -11,17 +13,36 @@ from shop.catalogue.models import Product
 from shop.core.current import current_shop
 from shop.core.locks import lock
 from shop.core.models import Revision
-from shop.imports import bulk
-from shop.imports.job import Job
+from shop.imports import bulk, households
+from shop.imports.job import COMPARED, Job
+from shop.imports.layouts import shopify
+from shop.imports.layouts.layout import Layout
+from shop.imports.order_products import read_products
 from shop.imports.reading import cells
-from shop.imports.reading.reader import Layout
 from shop.imports.reading.table import Table
+from shop.imports.report import MAX_EXAMPLES, Entry, Report, entry
+from shop.members.attaching import attach_verified
+from shop.members.merging import current_keys
 from shop.orders.models import Order, OrderLine, Status
 from shop.orders.numbers import skip_numbers
 from shop.orders.received import received
 from shop.pricing.arithmetic import divide
 
-LAYOUT = Layout(required=["household", "order", "date", "sku", "quantity"], optional=["price"])
+LAYOUT = Layout(
+    "orders",
+    required=["household|email", "order", "date", "sku|product", "quantity"],
+    optional=["price"],
+    synonyms=households.SYNONYMS
+    | {
+        "order": "order_number order_no order_id invoice_number invoice_no invoice receipt",
+        "date": "order_date invoice_date created_at day",
+        "sku": "item_sku item_code product_code stock_code product_id item_id plu",
+        "product": "product_name item_name item",
+        "quantity": "qty units",
+        "price": "unit_price item_price price_each",
+    },
+    exports=[shopify.ORDERS],
+)
 MAX_QUANTITY = 1_000_000
 PURCHASE_FIELDS = ("product_id", "quantity", "price")
 
@@ -30,60 +51,60 @@ Purchase = tuple[int, int, int | None]
 Key = tuple[str, str]
 
 
+class Stored(NamedTuple):
+    pk: int
+    day: date
+    lines: Sequence[Purchase]
+
+
 @dataclass(slots=True)
 class PastOrder:
     index: int  # of its first row
     day: date
     lines: list[Purchase] = field(default_factory=list)
+    brought_by: int | None = None
+    # Of the order that it replaces.
+    stored: Stored | None = None
 
 
 def import_orders(job: Job) -> None:
     """An order is known by its household and number. A file's version replaces the stored one."""
     table = job.read(LAYOUT)
-    products = Product.objects.select_related("brand").in_bulk(
-        table.distinct("sku"), field_name="sku"
-    )
-    orders = _read(job, table, products)
+    orders, products, emails = _read(job, table)
     today = current_shop().day_of(job.now)
-    if ahead := sum(order.day > today for order in orders.values()):
-        job.report.notes.append(
-            f"Orders dated in the future, not learned from until then: {ahead:,}."
-        )
+    ahead = [number for (_, number), order in orders.items() if order.day > today]
+    job.report.note("Orders dated in the future, not learned from until then", ahead)
 
-    Revision.objects.advance(HISTORY)
+    if not job.dry_run:
+        Revision.objects.advance(HISTORY)
+    named = _households(job, {household for household, _ in orders}, emails)
+    orders = _where_they_are_now(orders, named)
     _refuse_twins(table, orders)
-    households = _households({household for household, _ in orders})
-    replaced = _drop_unchanged(job, table, orders, households)
-    job.report.changed = len(replaced)
-    job.report.added = len(orders) - len(replaced)
-    if orders:
-        record_evidence({households[household] for household, _ in orders})
-        Order.objects.filter(pk__in=replaced).delete()
-        _write(orders, households, products.values())
-        # No rollback undoes it.
-        if not job.dry_run:
-            skip_numbers(number for _, number in orders)
+    _drop_unchanged(job, table, orders, named)
+    _describe(job.report, orders)
+    if orders and not job.dry_run:
+        record_evidence({named[household].pk for household, _ in orders})
+        _write(job, orders, named, products)
+        skip_numbers(number for _, number in orders)
+        attach_verified([household.pk for household in named.values()])
 
 
-def _read(job: Job, table: Table, products: Mapping[str, Product]) -> dict[Key, PastOrder]:
-    def product_id(sku: str) -> int:
-        if sku not in products:
-            raise ValueError(f"there is no product {sku[:64]!r}; import the products first")
-        return products[sku].pk
-
+def _read(
+    job: Job, table: Table
+) -> tuple[dict[Key, PastOrder], Collection[Product], dict[str, str]]:
+    """The orders, their products, and the email addresses of their households."""
     numbers = job.numbers(table, "quantity", "price")
-    rows = zip(
-        table.required("household", cells.identifier(100)),
+    references, emails = households.read_households(table)
+    columns = (
         table.required("order", cells.identifier(100)),
         table.required("date", job.dates(table, "date").day),
-        table.required("sku", product_id),
         table.required("quantity", numbers.whole(1, MAX_QUANTITY)),
         table.optional("price", numbers.money),
-        strict=True,
     )
-    table.problems.check()
+    product_ids, products = read_products(job, table)
     orders: dict[Key, PastOrder] = {}
-    for index, (household, number, day, product, quantity, price) in enumerate(rows):
+    rows = zip(references, product_ids, *columns, strict=True)
+    for index, (household, product, number, day, quantity, price) in enumerate(rows):
         order = orders.get((household, number))
         if order is None:
             order = orders[household, number] = PastOrder(index, day)
@@ -92,7 +113,37 @@ def _read(job: Job, table: Table, products: Mapping[str, Product]) -> dict[Key, 
             table.refuse(index, "date", cause)
         order.lines.append((product, quantity, price))
     table.problems.check()
-    return orders
+    job.progress(COMPARED)
+    return orders, products, emails
+
+
+def _households(
+    job: Job, references: Collection[str], emails: Mapping[str, str]
+) -> dict[str, Household]:
+    """With those that they have become part of. Missing ones are added."""
+    named = Household.objects.filter(reference__in=references)
+    known = dict(named.values_list("reference", "merged_into"))
+    Household.objects.bulk_create(
+        Household(reference=each, email=emails.get(each, ""))
+        for each in sorted(references)
+        if each not in known
+    )
+    wanted = named | Household.objects.filter(pk__in=set(filter(None, known.values())))
+    return {each.reference: each for each in (wanted if job.dry_run else lock(wanted))}
+
+
+def _where_they_are_now(
+    orders: Mapping[Key, PastOrder], named: Mapping[str, Household]
+) -> dict[Key, PastOrder]:
+    """History follows its household into the account that has claimed it."""
+    moved = current_keys(orders)
+    now = {key: order for key, order in orders.items() if key not in moved}
+    for (reference, number), (home, new_number) in moved.items():
+        order = orders[reference, number]
+        order.brought_by = named[reference].brought_by_id
+        taken = (home, new_number) in now
+        now[home, f"{reference}/{number}"[-100:] if taken else new_number] = order
+    return now
 
 
 def _refuse_twins(table: Table, orders: Mapping[Key, PastOrder]) -> None:
@@ -108,20 +159,11 @@ def _refuse_twins(table: Table, orders: Mapping[Key, PastOrder]) -> None:
     table.problems.check()
 
 
-def _households(references: Collection[str]) -> dict[str, int]:
-    households = Household.objects.filter(reference__in=references)
-    known = set(households.values_list("reference", flat=True))
-    Household.objects.bulk_create(
-        Household(reference=each) for each in sorted(references) if each not in known
-    )
-    return {household.reference: household.pk for household in lock(households)}
-
-
 def _drop_unchanged(
-    job: Job, table: Table, orders: dict[Key, PastOrder], households: Mapping[str, int]
-) -> list[int]:
-    """Take out of `orders` those that are stored already; return the ids of those to replace."""
-    stored = Order.objects.filter(household__in=households.values()).order_by()
+    job: Job, table: Table, orders: dict[Key, PastOrder], named: Mapping[str, Household]
+) -> None:
+    """Take out of `orders` those that are stored already, and mark those that replace one."""
+    stored = Order.objects.filter(household__in=named.values()).order_by()
     known = {
         pk: ((household, number), day, status)
         for pk, household, number, day, status in stored.values_list(
@@ -135,7 +177,6 @@ def _drop_unchanged(
         for pk, product, quantity, price in purchases.iterator(20_000):
             lines[pk].append((product, quantity, price))
 
-    replaced = []
     for pk, (key, day, status) in known.items():
         order = orders[key]
         order.lines = _with_known_prices(order.lines, lines[pk])
@@ -143,12 +184,11 @@ def _drop_unchanged(
             del orders[key]
             job.report.unchanged += 1
         elif status == Status.IMPORTED:
-            replaced.append(pk)
+            order.stored = Stored(pk, day, lines[pk])
         else:
             cause = f"{key[1]} was placed here, and a file cannot change it"
             table.refuse(order.index, "order", cause)
     table.problems.check()
-    return replaced
 
 
 def _with_known_prices(lines: Sequence[Purchase], stored: Sequence[Purchase]) -> list[Purchase]:
@@ -163,8 +203,29 @@ def _with_known_prices(lines: Sequence[Purchase], stored: Sequence[Purchase]) ->
     return priced
 
 
+def _describe(report: Report, orders: Mapping[Key, PastOrder]) -> None:
+    def summary(order: PastOrder | Stored) -> str:
+        units = sum(quantity for _, quantity, _ in order.lines)
+        return f"{order.day}, lines: {len(order.lines):,}, quantity: {units:,}"
+
+    def examples(*, replacing: bool) -> list[Entry]:
+        entries = (
+            entry(number, household, order=(order.stored and summary(order.stored), summary(order)))
+            for (household, number), order in orders.items()
+            if bool(order.stored) == replacing
+        )
+        return list(islice(entries, MAX_EXAMPLES))
+
+    report.changed = sum(bool(order.stored) for order in orders.values())
+    report.added = len(orders) - report.changed
+    report.additions, report.changes = examples(replacing=False), examples(replacing=True)
+
+
 def _write(
-    orders: Mapping[Key, PastOrder], households: Mapping[str, int], products: Collection[Product]
+    job: Job,
+    orders: Mapping[Key, PastOrder],
+    named: Mapping[str, Household],
+    products: Collection[Product],
 ) -> None:
     per = {each.pk: each.per for each in products}
     wording = {each.pk: (each.title, each.size, each.sold_by) for each in products}
@@ -174,22 +235,33 @@ def _write(
         cost = sum(divide(quantity * price, per[pk]) for pk, quantity, price in lines if price)
         return cost, cost
 
-    numbered = list(zip(bulk.new_ids(Order, len(orders)), orders.items(), strict=True))
-    status, currency = Status.IMPORTED.value, current_shop().currency
+    # A replaced order keeps its row, and with it what the household has said about it.
+    numbered = {order.stored.pk: order for order in orders.values() if order.stored}
+    if numbered:
+        OrderLine.objects.filter(order__in=numbered).delete()
+        rows = ((pk, order.day, *amounts(*order.lines)) for pk, order in numbered.items())
+        bulk.update(Order, ["day", "subtotal", "total"], rows)
+    keys = [key for key, order in orders.items() if not order.stored]
+    new = dict(zip(bulk.new_ids(Order, len(keys)), keys, strict=True))
+    numbered |= {pk: orders[key] for pk, key in new.items()}
+    same = {"status": Status.IMPORTED.value, "currency": current_shop().currency}
+
+    def row(pk: int, household: str, number: str) -> tuple[object, ...]:
+        order = numbered[pk]
+        own = (pk, named[household].pk, number, order.day, order.brought_by)
+        return (*own, *amounts(*order.lines), *same.values())
+
     bulk.insert(
         Order,
-        ["id", "household_id", "number", "status", "day", "currency", "subtotal", "total"],
-        (
-            (pk, households[household], number, status, order.day, currency, *amounts(*order.lines))
-            for pk, ((household, number), order) in numbered
-        ),
+        ["id", "household_id", "number", "day", "brought_by_id", "subtotal", "total", *same],
+        (row(pk, *key) for pk, key in new.items()),
     )
     bulk.insert(
         OrderLine,
         ["order_id", *PURCHASE_FIELDS, "name", "size", "sold_by", "subtotal", "total"],
         (
             (pk, *line, *wording[line[0]], *amounts(line))
-            for pk, (_, order) in numbered
+            for pk, order in job.track(numbered.items(), COMPARED, 1)
             for line in order.lines
         ),
     )

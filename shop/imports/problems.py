@@ -1,30 +1,44 @@
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 MAX_LISTED = 20
+MAX_KEPT = 100
 
 
-class FileError(Exception):
-    """The file cannot be imported. Nothing was changed."""
+class Problem(NamedTuple):
+    row: int
+    column: str
+    cause: str
 
 
 @dataclass
 class Problems:
     """Collects what is wrong with a file, so that one run tells of more than the first fault."""
 
-    found: list[tuple[int, str, str]] = field(default_factory=list)
+    found: list[Problem] = field(default_factory=list)
+    rows: set[int] = field(default_factory=set)
     count: int = 0
 
     def add(self, row: int, column: str, cause: str) -> None:
         self.count += 1
-        if len(self.found) < MAX_LISTED:
-            self.found.append((row, column, cause.rstrip(".")))
+        self.rows.add(row)
+        if len(self.found) < MAX_KEPT:
+            self.found.append(Problem(row, column, cause.rstrip(".")))
 
     def check(self) -> None:
         if not self.count:
             return
-        lines = [
-            f"Row {row}, column {column}: {cause}." for row, column, cause in sorted(self.found)
-        ]
+        listed = sorted(self.found)[:MAX_LISTED]
+        lines = [f"Row {row}, column {column}: {cause}." for row, column, cause in listed]
         if self.count > len(lines):
             lines.append(f"And {self.count - len(lines):,} more.")
-        raise FileError("\n".join(lines))
+        raise FileError("\n".join(lines), self)
+
+
+class FileError(Exception):
+    """The file cannot be imported. Nothing was changed."""
+
+    def __init__(self, message: str, problems: Problems | None = None) -> None:
+        super().__init__(message)
+        # Empty where the fault is with the whole file.
+        self.problems = problems or Problems()

@@ -1,5 +1,6 @@
 """Reads the columns of a products file into the values of `Product` fields."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,18 +10,44 @@ from shop.catalogue.photos import renditions
 from shop.imports import allergens
 from shop.imports.directory import attribute_names, name_key
 from shop.imports.job import Job
+from shop.imports.layouts import shopify, woocommerce
+from shop.imports.layouts.keys import with_derived_skus
+from shop.imports.layouts.layout import Layout
+from shop.imports.photos import photo_name
 from shop.imports.problems import FileError
 from shop.imports.reading import cells
-from shop.imports.reading.reader import ATTRIBUTE, Layout
+from shop.imports.reading.reader import ATTRIBUTE
 from shop.imports.reading.table import Table
 
 LAYOUT = Layout(
+    "products",
     required=["sku"],
     optional=[
         *("name", "price", "category", "emoji", "brand", "size", "sold_by", "portion", "stock"),
         *("tax_rate", "on_sale", "barcode", "min_age", "labels", "allergens", "ingredients"),
         *("description", "type", "image", ATTRIBUTE),
     ],
+    # None is for a cost, a supplier, tags or a shipping weight: a guess must publish nothing.
+    synonyms={
+        "sku": "item_code product_code stock_code item_number item_no article_number product_id "
+        "item_id code plu artikelnummer",
+        "name": "product_name item_name product_title title product item bezeichnung",
+        "price": "retail_price selling_price sell_price sales_price regular_price price_incl_vat "
+        "price_inc_vat price_eur price_usd price_gbp unit_price preis",
+        "category": "department+aisle department+category categories product_category department "
+        "aisle kategorie",
+        "brand": "manufacturer producer maker marke",
+        "size": "pack_size unit_size net_content units+unit_type",
+        "stock": "on_hand in_stock stock_level stock_quantity quantity_on_hand qty_on_hand "
+        "inventory quantity qty bestand",
+        "tax_rate": "vat_rate vat mwst",
+        "on_sale": "active enabled published",
+        "barcode": "ean ean13 upc gtin",
+        "description": "long_description product_description",
+        "image": "photo picture image_url image_file",
+    },
+    exports=[shopify.PRODUCTS, woocommerce.PRODUCTS],
+    derive_keys=with_derived_skus,
 )
 MAX_STOCK = 2 * 10**9
 SOLD_BY = {each.value: each.value for each in SoldBy} | {
@@ -40,7 +67,7 @@ def read_columns(job: Job, table: Table) -> Columns:
         for name, parse in _parsers(job, table).items()
         if name in table.cells
     }
-    return columns | _attributes(table) | _allergens(table) | _photos(job, table)
+    return columns | _attributes(table) | _allergens(job, table) | _photos(job, table)
 
 
 def emojis(cell: str) -> tuple[str, ...]:
@@ -79,11 +106,11 @@ def _attributes(table: Table) -> Columns:
     return {"attributes": [each or None for each in given]}
 
 
-def _allergens(table: Table) -> Columns:
+def _allergens(job: Job, table: Table) -> Columns:
     if "allergens" not in table.cells:
         return {}
-    for name in table.cells:
-        if name not in LAYOUT and allergens.RELATED_COLUMN.search(name):
+    for name in job.report.ignored:
+        if allergens.RELATED_COLUMN.search(name.lower()):
             raise FileError(
                 f"The column {name} would not be read, and products would be shown as free from "
                 "what it names. Move that into the column allergens: milk; may contain sesame."
@@ -97,19 +124,20 @@ def _allergens(table: Table) -> Columns:
 
 
 def _photos(job: Job, table: Table) -> Columns:
-    """Photos are files in or below the CSV file's folder. No address is ever fetched."""
+    """Photos are files in or below the file's folder, or come later. No address is ever fetched."""
     if "image" not in table.cells:
         return {}
     table.problems.check()  # before the slow part
-    folder = job.path.parent.resolve()
-    skipped = []
+    folder = job.source.parent.resolve() if isinstance(job.source, Path) else None
+    awaited = []
 
     def store(cell: str) -> list[str] | None:
-        path = Path(folder, cell.replace("\\", "/"))
+        path = Path(folder or "", cell.replace("\\", "/"))
+        exists = folder and os.path.isfile(path)  # noqa: PTH113 - Path raises on a long name
+        if not (folder and exists and path.resolve().is_relative_to(folder)):
+            awaited.append(photo_name(cell))
+            return None
         try:
-            if "://" in cell or not (path.is_file() and path.resolve().is_relative_to(folder)):
-                skipped.append(cell)
-                return None
             with path.open("rb") as file:
                 photos = renditions(file)
         except OSError as error:
@@ -117,10 +145,9 @@ def _photos(job: Job, table: Table) -> Columns:
         return [photo.name if job.dry_run else photo.store() for photo in photos]
 
     names = table.optional("image", store)
-    if skipped:
-        note = f"Photos skipped, as they are not in the CSV file's folder: {len(skipped):,}"
-        job.report.notes.append(f"{note}, such as {min(skipped)[:100]}.")
+    job.report.note("Photos that are not fetched, but can follow in a ZIP archive", awaited)
     return {
         "photo": [each and each[0] for each in names],
         "thumbnail": [each and each[1] for each in names],
+        "photo_name": [photo_name(cell) or None for cell in table.column("image")],
     }

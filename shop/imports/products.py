@@ -6,7 +6,6 @@ whole catalogue is several times faster than model instances.
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import datetime
 
 from shop.catalogue.models import MAX_TYPE_NAME, Product
 from shop.catalogue.services import (
@@ -19,13 +18,12 @@ from shop.catalogue.services import (
 from shop.catalogue.type_directory import TypeDirectory
 from shop.imports import bulk
 from shop.imports.directory import Brands, Categories
-from shop.imports.job import Job
+from shop.imports.job import COMPARED, READ, Job
 from shop.imports.product_columns import LAYOUT, Columns, emojis, read_columns
+from shop.imports.product_report import Edit, describe
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
-
-# As it is stored, and the fields that differ.
-Edit = tuple[Values, Values]
+from shop.imports.sales import has_sales, import_sales
 
 
 def import_products(job: Job) -> None:
@@ -50,42 +48,66 @@ def import_products(job: Job) -> None:
 
     new, edits = _compare(job, table, skus, columns, decorated)
     table.problems.check()
-    job.report.added, job.report.changed = len(new), len(edits)
     added = list(new.values())
+    describe(job.report, added, edits)
+    if job.dry_run and not has_sales(table):
+        return
     stamp_listings(added, [changes for _, changes in edits if changes_listing(changes)])
-    _add(added)
-    _edit([edit for edit in edits if edit[1]], job.now)
+    _add(job, added)
+    _edit(job, [edit for edit in edits if edit[1]])
+    if has_sales(table):
+        import_sales(job, table)
+
+
+def import_stock(job: Job) -> None:
+    """As `import_products`, for rows that must all be of known products."""
+    table = job.read(LAYOUT)
+    known = Product.objects.filter(sku__in=table.distinct("sku")).values_list("sku", flat=True)
+    unknown = table.distinct("sku") - set(known)
+    for index, sku in enumerate(table.column("sku")):
+        if sku in unknown:
+            table.refuse(index, "sku", f"there is no product {sku[:64]!r}")
+    table.problems.check()
+    import_products(job)
 
 
 def _compare(
     job: Job, table: Table, skus: Sequence[str], columns: Columns, decorated: Collection[int]
 ) -> tuple[dict[int, Values], list[Edit]]:
     """The new products, by their row's index, and the edits to the others."""
-    known = _lock(skus, {"id", "sku", "on_sale", "recalled", "revision", *columns})
-    new, edits, unpriced = {}, [], 0
-    for index in table.first_of_each("sku", skus):
+    known = _stored(job, skus, {"id", "sku", "name", "on_sale", "recalled", "revision", *columns})
+    new, edits = {}, []
+    unpriced, recalled, dormant = [], [], []
+    for index in job.track(table.first_of_each("sku", skus), READ, COMPARED):
         values = {name: each[index] for name, each in columns.items() if each[index] is not None}
         if values.get("price") == 0 and "on_sale" not in values:
             values["on_sale"] = False
-            unpriced += 1
+            unpriced.append(skus[index])
         stored = known.get(skus[index])
         if stored and stored["recalled"] and values.pop("on_sale", False):
-            job.report.notes.append(f"{stored['sku']} is recalled, and so stays off sale.")
+            recalled.append(skus[index])
         if stored is None:
             new[index] = values | {"sku": skus[index]}
         elif (changes := _changes(stored, values)) or values.get("category_id") in decorated:
             _check_edit(table, index, stored, changes)
             edits.append((stored, changes))
+            if "price" in changes and not (
+                stored["price"] or stored["on_sale"] or "on_sale" in values
+            ):
+                dormant.append(skus[index])
         else:
             job.report.unchanged += 1
     _check_new(table, new, known)
-    if unpriced:
-        job.report.notes.append(f"Priced at 0, and so not on sale: {unpriced:,}.")
+    job.report.note("Priced at 0, and so not on sale", unpriced)
+    job.report.note("Recalled, and so staying off sale", recalled)
+    job.report.note("Priced now, but off sale until a column on_sale says yes", dormant)
     return new, edits
 
 
-def _lock(skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
-    products = Product.objects.filter(sku__in=skus).order_by("pk").select_for_update(no_key=True)
+def _stored(job: Job, skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
+    products = Product.objects.filter(sku__in=skus).order_by("pk")
+    if not job.dry_run:  # a preview must not hold up the checkout
+        products = products.select_for_update(no_key=True)
     return {row["sku"]: row for row in products.values(*fields)}
 
 
@@ -122,22 +144,23 @@ def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str])
             table.refuse(index, "sku", cause)
 
 
-def _add(new: Sequence[Values]) -> None:
+def _add(job: Job, new: Sequence[Values]) -> None:
     if new:
         blank = {
             field.attname: field.get_default()
             for field in Product._meta.concrete_fields
             if not field.primary_key and (field.has_default() or not field.has_db_default())
         }
-        bulk.insert(Product, list(blank), (_row(blank | each, blank) for each in new))
+        rows = (_row(blank | each, blank) for each in job.track(new, COMPARED, 1))
+        bulk.insert(Product, list(blank), rows)
 
 
-def _edit(edits: Sequence[Edit], now: datetime) -> None:
+def _edit(job: Job, edits: Sequence[Edit]) -> None:
     if edits:
         fields = sorted({name for _, changes in edits for name in changes})
         bulk.update(Product, fields, (_row(old | new, ["id", *fields]) for old, new in edits))
         prices = ((old["id"], old["price"], new["price"]) for old, new in edits if "price" in new)
-        record_prices(prices, now)
+        record_prices(prices, job.now)
 
 
 def _row(values: Values, fields: Iterable[str]) -> list[object]:

@@ -10,24 +10,39 @@ from typing import Any
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
 from shop.catalogue.models import Product
+from shop.core.current import format_money
 from shop.core.locks import lock
 from shop.imports.directory import Brands, Categories, name_key
 from shop.imports.job import Job
+from shop.imports.layouts.layout import Layout
 from shop.imports.reading import cells
-from shop.imports.reading.reader import Layout
 from shop.imports.reading.table import Table
+from shop.imports.report import MAX_EXAMPLES, Entry, entry
 from shop.pricing.terms import Kind
-from shop.promotions.models import MAX_GROUP, TERMS, Promotion, normal_code, require_scope
+from shop.promotions.history import MONEY_FIELDS, Editor
+from shop.promotions.models import MAX_GROUP, TERMS, Promotion, Via, normal_code, require_scope
 from shop.promotions.services import EDITABLE_FIELDS, editing_promotions
 
 LIMIT_COLUMNS = ("limit_per_household", "limit_total")
 NUMBER_COLUMNS = ("value", "buy", "pay", "min_spend", *LIMIT_COLUMNS)
 DATE_COLUMNS = ("first_day", "last_day")
 LAYOUT = Layout(
+    "promotions",
     required=["name", "kind"],
     optional=["skus", "category", "brand", *NUMBER_COLUMNS, "code", *DATE_COLUMNS, "paused"],
+    synonyms={
+        "name": "title promotion offer",
+        "kind": "type",
+        "skus": "sku products",
+        "value": "amount discount",
+        "min_spend": "minimum_spend minimum_order",
+        "code": "coupon coupon_code discount_code voucher_code",
+        "first_day": "start start_date starts valid_from from",
+        "last_day": "end end_date ends valid_until valid_to until to",
+    },
 )
 MAX_LIMIT = 10**9
+MAX_NAMED = 3
 SCOPES = ("products", "categories", "brands")
 COLUMN_OF = {"percent": "value", "amount": "value", NON_FIELD_ERRORS: "skus"}
 
@@ -44,7 +59,7 @@ def import_promotions(job: Job) -> None:
         for row in zip(*columns.values(), strict=True)
     ]
 
-    with editing_promotions():
+    with editing_promotions(Editor(job.by, Via.IMPORT)):
         stored = lock(Promotion.objects.prefetch_related(*SCOPES))
         owners = {promotion.code: promotion for promotion in stored}
         touched = []
@@ -57,6 +72,9 @@ def import_promotions(job: Job) -> None:
                 job.report.unchanged += 1
             else:
                 touched.append((promotion, after))
+                examples = job.report.changes if promotion.pk else job.report.additions
+                if len(examples) < MAX_EXAMPLES:
+                    examples.append(_example(before, after))
         table.problems.check()
         job.report.added = sum(promotion.pk is None for promotion, _ in touched)
         job.report.changed = len(touched) - job.report.added
@@ -170,6 +188,23 @@ def _apply(table: Table, index: int, promotion: Promotion, values: Values) -> Va
         for name, causes in ValidationError(error.update_error_dict({})).message_dict.items():
             table.refuse(index, COLUMN_OF.get(name, name), " ".join(causes))
     return values | {name: getattr(promotion, name) for name in EDITABLE_FIELDS}
+
+
+def _example(before: Values, after: Values) -> Entry:
+    def spell(name: str, value: Any) -> object:
+        if name in SCOPES:
+            listed = Promotion._meta.get_field(name).related_model
+            assert isinstance(listed, type)
+            first = listed._default_manager.filter(pk__in=value).order_by("pk")[:MAX_NAMED]
+            return [*first, *([f"{len(value) - MAX_NAMED:,} more"] * (len(value) > MAX_NAMED))]
+        return format_money(value) if name in MONEY_FIELDS and value else value
+
+    differences = {
+        COLUMN_OF.get(name, name): (spell(name, before[name]), spell(name, value))
+        for name, value in after.items()
+        if value != before[name] and name != "name"
+    }
+    return entry(after["name"], "", **differences)
 
 
 def _save(touched: Sequence[tuple[Promotion, Values]], now: datetime) -> None:

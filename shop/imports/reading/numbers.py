@@ -14,6 +14,7 @@ from shop.core.money import Currency
 from shop.imports.reading.cells import SCIENTIFIC
 
 MAX_LENGTH = 25
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 _GROUPED = r"[1-9]\d{{0,2}}(?:[{group} '\N{{RIGHT SINGLE QUOTATION MARK}}]\d{{3}})+"
 _NUMBER = {
@@ -30,6 +31,7 @@ class Numbers:
 
     currency: Currency
     mark: str | None
+    from_workbook: bool = False
 
     @classmethod
     def settled_by(cls, cells: Iterable[str], currency: Currency, mark: str | None) -> Self:
@@ -66,6 +68,12 @@ class Numbers:
         number = self.decimal(cell.removesuffix("%"))
         if number > 100 or number != round(number, 3):
             raise ValueError(f"{cell} is not a percentage up to 100, with 3 decimals at most")
+        # A workbook holds 0.07 for a cell that shows 7%.
+        if self.from_workbook and 0 < number < 1 and "%" not in cell:
+            raise ValueError(
+                f"{cell} could be {cell}% or {(number * 100).normalize():f}%; "
+                "write it as a plain number, or as text with its % sign"
+            )
         return number
 
     def money(self, cell: str) -> int:

@@ -1,59 +1,74 @@
-"""Reads a CSV file into a `Table`, however it was saved or typed."""
+"""Reads a sheet's text into a `Table`, however it was saved or typed."""
 
 import csv
 import io
 import re
 import sys
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
-
-import charset_normalizer
+from typing import NamedTuple
 
 from shop.core.formulas import unescape
 from shop.imports.problems import FileError, Problems
+from shop.imports.reading.sheets import MAX_BYTES
 from shop.imports.reading.table import Table
 
-MAX_BYTES = 100 * 2**20
-MAX_COLUMNS = 200
+MAX_COLUMNS = 500
+MAX_HEADING = 200
+MAX_ROWS = 3_000_000
+MAX_CELLS = 30_000_000
 MAX_TITLE_ROWS = 30
 HEADER_SAMPLE = 2**17
+ROWS_A_STEP = 10_000
 SEPARATORS = ",;\t|"
 ATTRIBUTE = "attribute:"
-# .xlsx, .ods and .numbers files are ZIP archives; .xls files are OLE containers.
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-INVISIBLE = re.compile("[\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}]")
 
 NumberedRow = tuple[int, list[str]]
+# Whether a column's name means anything to the importer.
+Knows = Callable[[str], bool]
 
 
-@dataclass(frozen=True)
-class Layout:
-    required: Collection[str]
-    optional: Collection[str]
-
-    @property
-    def columns(self) -> list[str]:
-        return [*self.required, *self.optional]
-
-    def __contains__(self, column: str) -> bool:
-        name = ATTRIBUTE if column.startswith(ATTRIBUTE) else column
-        return name in self.columns
+class Header(NamedTuple):
+    known: int
+    separator: str
+    number: int
 
 
-def read_table(path: Path, layout: Layout) -> Table:
-    text = _read_text(path)
-    csv.field_size_limit(MAX_BYTES)  # one cell can list every SKU of the shop
-    separator, header_number = _find_header(text[:HEADER_SAMPLE], layout)
+def choose_sheet(sheets: Mapping[str, str], asked: str, things: str, knows: Knows) -> str:
+    """The one that is asked for, or named after the things, or alone in looking like them."""
+    if len(sheets) == 1 and (not asked or "" in sheets):
+        return next(iter(sheets))
+    fitting = [name for name in sheets if name.strip().lower() == (asked or things).strip().lower()]
+    if not fitting and not asked:
+        fitting = [name for name, text in sheets.items() if _find_header(text, knows).known > 1]
+    if len(fitting) != 1:
+        names = ", ".join(sheets)
+        raise FileError(f"The workbook has the sheets {names}; settle it with --sheet NAME.")
+    return fitting[0]
+
+
+def read_table(
+    text: str, knows: Knows, *, from_workbook: bool, progress: Callable[[float], None]
+) -> Table:
+    _, separator, header_number = _find_header(text, knows)
     lines = io.StringIO(text, newline=None)
     *_, (_, headings) = islice(_rows(lines, separator, strict=False), header_number)
     header = _header(header_number, headings)
-    body = _rows(lines, separator, first=header_number + 1, strict=True)
-    return _table(header, len(headings), body, separator)
+    most = min(MAX_ROWS, MAX_CELLS // len(header))
+
+    def body() -> Iterator[NumberedRow]:
+        for number, row in _rows(lines, separator, first=header_number + 1, strict=True):
+            if number - header_number > most:
+                raise FileError(f"A file this wide can have {most:,} rows at most. Split it.")
+            if number % ROWS_A_STEP == 0:
+                progress(lines.tell() / len(text))
+            yield number, row
+
+    numbers, cells = _columns(header, len(headings), body(), separator)
+    written = {name: " ".join(cell.split()) for name, cell in zip(header, headings, strict=False)}
+    return Table(numbers, cells, written, header_number, from_workbook)
 
 
 def column_name(cell: str) -> str:
@@ -64,27 +79,10 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", cell.strip().lower())
 
 
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}.") from error
-    if data.startswith(WORKBOOK_SIGNATURES):
-        raise FileError("This is a workbook or an archive. Save the sheet as CSV, in UTF-8.")
-    if len(data) > MAX_BYTES:
-        raise FileError(f"A file can be {MAX_BYTES // 2**20} MB at most. Split it.")
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if match is None or "\0" in str(match):
-        raise FileError("This is not a CSV file. Save it as CSV, in UTF-8.")
-    return unicodedata.normalize("NFC", INVISIBLE.sub("", str(match)))
-
-
 def _rows(
     lines: Iterable[str], separator: str, *, strict: bool, first: int = 1
 ) -> Iterator[NumberedRow]:
+    csv.field_size_limit(MAX_BYTES)  # one cell can list every SKU of the shop
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     number = first - 1
     try:
@@ -94,31 +92,30 @@ def _rows(
         raise FileError(f"Row {number + 1}: a quotation mark is out of place ({error}).") from error
 
 
-def _find_header(sample: str, layout: Layout) -> tuple[str, int]:
-    """The separator and the row that show the most of the layout's columns."""
-    if not sample.strip():
-        raise FileError("The file is empty.")
+def _find_header(text: str, knows: Knows) -> Header:
+    """The separator and the row that show the most known columns, or else the most words."""
     candidates = []
     for separator in SEPARATORS:
-        rows = _rows(io.StringIO(sample, newline=None), separator, strict=False)
+        rows = _rows(io.StringIO(text[:HEADER_SAMPLE], newline=None), separator, strict=False)
         for number, row in islice(rows, MAX_TITLE_ROWS + 1):
-            names = set(map(column_name, row))
-            missing = [name for name in layout.required if name not in names]
-            rank = (len(missing), -sum(name in layout for name in names), number, -len(row))
-            candidates.append((rank, separator, number, missing))
-    _, separator, number, missing = min(candidates, key=lambda candidate: candidate[0])
-    if missing:
-        raise FileError(f"Row {number}: the header has no column {', '.join(missing)}.")
-    return separator, number
+            names = set(map(column_name, row)) - {""}
+            known = sum(map(knows, names))
+            words = 0 if known else sum(name[0].isalpha() for name in names)
+            candidates.append(((known, words, -number, len(row)), Header(known, separator, number)))
+    return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _header(number: int, headings: list[str]) -> list[str]:
     """The columns' names, up to the last that has one."""
     header = [column_name(cell) for cell in headings]
-    while not header[-1]:
+    while header and not header[-1]:
         header.pop()
+    if not header:
+        raise FileError(f"The first {MAX_TITLE_ROWS + 1} rows have no header.")
     if len(header) > MAX_COLUMNS:
         raise FileError(f"Row {number}: a file can have {MAX_COLUMNS} columns at most.")
+    if max(map(len, header)) > MAX_HEADING:
+        raise FileError(f"Row {number}: a heading can have {MAX_HEADING} characters at most.")
     for name, count in Counter(name.lower() for name in header if name).items():
         if count > 1:
             raise FileError(f"Row {number}: the column {name} is there twice.")
@@ -131,7 +128,9 @@ def _clean(cell: str) -> str:
     return sys.intern(unescape(cell.strip()))
 
 
-def _table(header: list[str], width: int, body: Iterable[NumberedRow], separator: str) -> Table:
+def _columns(
+    header: list[str], width: int, body: Iterable[NumberedRow], separator: str
+) -> tuple[list[int], dict[str, Sequence[str]]]:
     """`width` counts the header's cells, with the empty ones at its end."""
     problems = Problems()
     numbers, rows = [], []
@@ -145,9 +144,11 @@ def _table(header: list[str], width: int, body: Iterable[NumberedRow], separator
             problems.add(number, str(len(header) + 1), f"more cells than the header has; {cause}")
         numbers.append(number)
         rows.append(cells[: len(header)] + ("",) * (len(header) - len(cells)))
+    # A worker lives on, and must not hold on to a file's cells.
+    _clean.cache_clear()
+    _is_heading.cache_clear()
     problems.check()
-    columns = ((name, [row[place] for row in rows]) for place, name in enumerate(header) if name)
-    return Table(numbers, dict(columns))
+    return numbers, {name: [row[at] for row in rows] for at, name in enumerate(header) if name}
 
 
 def _repeats(header: list[str], cells: tuple[str, ...]) -> bool:

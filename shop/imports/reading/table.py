@@ -1,7 +1,8 @@
 """A file's cells as columns of text, and the parsing of a column at a time."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import TypeVar, cast
 
 from shop.imports.problems import Problems
@@ -19,10 +20,23 @@ class Table:
     # As a spreadsheet numbers them.
     row_numbers: Sequence[int]
     cells: dict[str, Sequence[str]]
+    # What the file calls a column, where that differs.
+    headings: dict[str, str] = field(default_factory=dict)
+    header_row: int = 0
+    from_workbook: bool = False
     problems: Problems = field(default_factory=Problems)
 
     def refuse(self, index: int, column: str, cause: str) -> None:
-        self.problems.add(self.row_numbers[index], column, cause)
+        self.problems.add(self.row_numbers[index], self.headings.get(column, column), cause)
+
+    def without(self, row_numbers: Collection[int]) -> "Table":
+        if not row_numbers:
+            return self
+        kept = [number not in row_numbers for number in self.row_numbers]
+        cells: dict[str, Sequence[str]] = {
+            name: list(compress(each, kept)) for name, each in self.cells.items()
+        }
+        return replace(self, row_numbers=list(compress(self.row_numbers, kept)), cells=cells)
 
     def column(self, name: str) -> Sequence[str]:
         """A column that the file lacks is blank."""
@@ -35,7 +49,7 @@ class Table:
         """That column alone, blank but for the wanted rows."""
         pairs = zip(self.column(column), wanted, strict=True)
         cells = [cell if keep else "" for cell, keep in pairs]
-        return Table(self.row_numbers, {column: cells}, self.problems)
+        return replace(self, cells={column: cells})
 
     def optional(self, column: str, parse: Callable[[str], T]) -> list[T | None]:
         """None where the cell is blank or refused: `parse` raises ValueError with the cause."""

@@ -1,8 +1,8 @@
-from shop.imports.management.base import ImportCommand
+from shop.imports.management.base import TableImportCommand
 from shop.imports.orders import import_orders
 
 
-class Command(ImportCommand):
-    help = "Load past orders from a CSV file."
+class Command(TableImportCommand):
+    help = "Load past orders from a CSV file or a workbook."
     importer = staticmethod(import_orders)
     things = "Orders"

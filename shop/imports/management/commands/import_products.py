@@ -1,8 +1,8 @@
-from shop.imports.management.base import ImportCommand
+from shop.imports.management.base import TableImportCommand
 from shop.imports.products import import_products
 
 
-class Command(ImportCommand):
-    help = "Add and update products from a CSV file."
+class Command(TableImportCommand):
+    help = "Add and update products from a CSV file or a workbook."
     importer = staticmethod(import_products)
     things = "Products"

@@ -1,0 +1,43 @@
+"""A sale price with dates becomes a promotion, so that it begins and ends by the clock."""
+
+from dataclasses import replace
+
+from shop.core.current import current_shop
+from shop.imports.job import Job
+from shop.imports.promotions import import_promotions
+from shop.imports.reading.table import Table
+from shop.imports.report import Report
+from shop.pricing.terms import Kind
+
+PERMISSIONS = ("promotions.add_promotion", "promotions.change_promotion")
+COLUMN_OF = {"value": "sale_price", "first_day": "sale_first_day", "last_day": "sale_last_day"}
+
+
+def has_sales(table: Table) -> bool:
+    return "sale_price" in table.cells
+
+
+def import_sales(job: Job, table: Table) -> None:
+    """The table's products have been written."""
+    today = current_shop().day_of(job.now)
+    ends = table.optional("sale_last_day", job.dates(table, "sale_last_day").day)
+    table.problems.check()
+    pairs = zip(table.row_numbers, table.column("sale_price"), ends, strict=True)
+    sales = table.without({row for row, price, end in pairs if not price or (end and end < today)})
+    skus = sales.column("sku")
+    if job.by and not job.by.has_perms(PERMISSIONS):
+        job.report.note("Sale prices with dates left out, as you may not change promotions", skus)
+        return
+    names = [
+        f"Sale: {name[:120]} ({sku})" for name, sku in zip(sales.column("name"), skus, strict=True)
+    ]
+    cells = {column: sales.column(source) for column, source in COLUMN_OF.items()}
+    promotions = replace(
+        sales,
+        cells=cells | {"name": names, "skus": skus, "kind": [Kind.FIXED_PRICE.value] * len(skus)},
+        headings={column: table.headings.get(name, name) for column, name in COLUMN_OF.items()},
+    )
+    report = Report()
+    import_promotions(replace(job, source=promotions, report=report))
+    job.report.besides += report.added + report.changed
+    job.report.note("Sale prices with dates, kept as promotions", skus)

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from datetime import time as clock
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 from django.db import connection, transaction
 from django.db.models import Count
@@ -18,6 +19,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from recommender.models import StoredHouseholdFit
+from recommender.results.buffer import buffer
 from shop.accounts.models import User
 from shop.cart.models import Cart
 from shop.cart.services import top_up
@@ -98,6 +100,7 @@ def measure(case: Case, samples: int) -> tuple[float, float, int]:
 
 
 @transaction.atomic
+@patch.object(buffer, "schedule_flush", lambda: None)  # its thread would not be rolled back
 def main(samples: int = 21) -> None:
     print(f"{Product.objects.count():,} products\n")
     print("| Request | ms | CPU ms | Queries |\n|---|---|---|---|")

@@ -33,6 +33,13 @@ def record_failure(task: str, error: BaseException) -> None:
     Failure.objects.filter(pk__in=Failure.objects.values("pk")[MAX_FAILURES:]).delete()
 
 
+@signals.worker_init.connect
+def _worker_started(sender: Any, **kwargs: Any) -> None:
+    for queue in sender.app.amqp.queues.consume_from:
+        beat(queue)
+    connection.close()
+
+
 @signals.task_prerun.connect
 def _task_began(task: "Task[Any, Any]", **kwargs: Any) -> None:
     if queue := _queue_of(task):

@@ -1,5 +1,6 @@
 """The web server."""
 
+import gc
 import socket
 from typing import Any
 
@@ -53,3 +54,4 @@ def serve(listener: socket.socket, grace_seconds: int) -> None:
 def _warm_up(_worker: object) -> None:
     process_started.send_robust(sender=WebServer)  # a failure is logged; the shop still serves
     connection.close()
+    gc.freeze()  # or a request now and then waits while the collector walks every index

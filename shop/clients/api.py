@@ -6,7 +6,7 @@ from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shop.accounts.models import User
+from shop.accounts.models import User, account_of
 from shop.clients.authentication import BearerAuthentication
 from shop.clients.models import ApiToken
 from shop.clients.scopes import SHOPPER_SCOPES, Scope
@@ -51,8 +51,7 @@ class OwnTokens(generics.GenericAPIView[ApiToken]):
     serializer_class = TokenSerializer
 
     def get_queryset(self) -> QuerySet[ApiToken]:
-        assert isinstance(self.request.user, User)
-        return tokens_of(self.request.user)
+        return tokens_of(account_of(self.request))
 
 
 class TokensView(OwnTokens, generics.ListAPIView[ApiToken]):

@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
-from shop.accounts.models import User
+from shop.accounts.models import account_of
 from shop.clients.models import Answer
 from shop.core.errors import Refusal
 
@@ -53,8 +53,7 @@ def idempotent(handler: Handler) -> Handler:
 
 
 def _answer(request: Request, key: str, work: Callable[[], Response]) -> Response:
-    assert isinstance(request.user, User)
-    answers = request.user.api_answers
+    answers = account_of(request).api_answers
     call = json.dumps([request.method, request.path_info, request.data], sort_keys=True)
     question = hashlib.sha256(call.encode()).hexdigest()
     with transaction.atomic():

@@ -49,6 +49,6 @@ def needed_scope(path: str, method: str) -> Scope | None:
     reads = method in SAFE_METHODS or path in QUESTIONS
     if subject == "staff":
         return Scope.STAFF_READ if reads else Scope.STAFF_WRITE
-    if subject in SHOPPING:
+    if subject in SHOPPING or path == "household/":
         return Scope.SHOP_READ if reads else Scope.SHOP_WRITE
     return None if path == "tokens/current/" else Scope.ACCOUNT

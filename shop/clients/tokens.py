@@ -23,7 +23,7 @@ MAX_TOKENS = 50
 # Lets secret scanners recognise a token that has leaked.
 PREFIX = "larder_"
 # Right or wrong, each costs a hash. django-allauth limits the wrong ones further.
-PASSWORD_CHECKS = Rate("password checks", 120)
+SIGN_INS = Rate("sign-ins", 120)
 LOCKOUT_SECONDS = 300
 
 
@@ -43,12 +43,12 @@ def tokens_of(user: User) -> QuerySet[ApiToken]:
 
 def check_password(request: HttpRequest, email: str, password: str) -> User:
     """Every new token takes the password, so a stolen token or session cannot make another."""
-    PASSWORD_CHECKS.spend(caller_of(request))
+    SIGN_INS.spend(caller_of(request))
     try:
         user = get_adapter().authenticate(request, email=email, password=password)
     except ValidationError as error:
         raise TooFast(error.messages[0], LOCKOUT_SECONDS) from error
-    if not isinstance(user, User):
+    if not (isinstance(user, User) and user.is_active):
         raise WrongPassword("wrong_password", _("The email address or the password is wrong."))
     return user
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from shop.accounts.models import User
+from shop.accounts.models import User, account_of
 from shop.clients.scopes import Scope
 from shop.clients.tokens import check_password, issue_token, scopes_open_to, tokens_of
 from shop.core.errors import Refusal
@@ -43,7 +43,7 @@ class TokenForm(forms.Form):
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
     """The answer to a post shows the new secret, which is stored nowhere."""
-    user, secret = _account(request), ""
+    user, secret = account_of(request), ""
     form = TokenForm(request.POST or None, user)
     if form.is_valid():
         wanted = form.cleaned_data
@@ -62,11 +62,6 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(_account(request).api_tokens, pk=pk).delete()
+    get_object_or_404(account_of(request).api_tokens, pk=pk).delete()
     messages.success(request, _("The token has been revoked."))
     return redirect("tokens")
-
-
-def _account(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user

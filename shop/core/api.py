@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from rest_framework import exceptions, serializers, status, views
 from rest_framework.response import Response
 
@@ -58,6 +59,8 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
             wait = {"Retry-After": str(error.retry_after)}
             return Response(body, status.HTTP_429_TOO_MANY_REQUESTS, headers=wait)
         return Response(body, status.HTTP_409_CONFLICT)
+    if isinstance(error, ValidationError):
+        error = exceptions.ValidationError(serializers.as_serializer_error(error))
     response = views.exception_handler(error, context)
     if response is None:
         return None

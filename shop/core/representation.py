@@ -1,6 +1,6 @@
 """Quick output for serializers. A matched list alone is hundreds of products."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -21,7 +21,7 @@ _CASTS: dict[type, Reader] = {serializers.CharField: str, serializers.IntegerFie
 # docstring, which the schema would show for every serializer that lacks its own.
 class Quick(serializers.Serializer[T]):
     def to_representation(self, instance: T) -> dict[str, Any]:
-        if isinstance(instance, Mapping):
+        if isinstance(instance, dict):
             return super().to_representation(instance)
         row = {}
         for name, field, read, write in self._plan:

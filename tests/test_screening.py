@@ -173,6 +173,14 @@ def test_unknown_allergens_are_shown_but_added_only_if_the_household_has_had_the
     assert offering(scene) == SHOWING | ADDING
 
 
+def test_what_seems_to_hold_an_allergen_is_never_shown_and_is_added_only_if_they_have_had_it(user):
+    scene = set_scene(user, holds=["eggs"])
+    set_diet(scene.household, allergens=["eggs"])
+    assert offering(scene) == ADDING
+    OrderLine.objects.filter(product=scene.subject).delete()
+    assert offering(scene) == set()
+
+
 def test_nothing_of_a_type_is_offered_just_after_still_have_some(user):
     scene = set_scene(user)
     scene.api.put(f"/api/v1/learned/still-have/{scene.usual.sku}/")

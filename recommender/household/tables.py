@@ -53,7 +53,7 @@ def locate(sorted_ids: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     return positions[found], found
 
 
-def look_up(sorted_ids: Ints, values: Floats | Ints, wanted: Ints, default: float) -> Floats:
+def look_up(sorted_ids: Ints, values: Floats | Ints | Mask, wanted: Ints, default: float) -> Floats:
     positions, found = locate(sorted_ids, wanted)
     result = np.full(len(wanted), default, dtype=np.float64)
     result[found] = values[positions]

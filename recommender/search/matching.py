@@ -137,16 +137,15 @@ def _objections(screen: Screen, doubts: Mapping[Product, Doubt]) -> dict[Product
         for product in doubts
         if product.available
     }
+    unwelcome = {product for product in found if found[product] and not screen.welcomes(product)}
     best = next(iter(found), None)
     if best is None or not found[best]:
-        return dict(sorted(found.items(), key=lambda pair: not screen.welcomes(pair[0])))
+        return dict(sorted(found.items(), key=lambda pair: pair[0] in unwelcome))
     # Only its like may stand in unseen: a vegetarian's "chicken" is not chicken seasoning.
     for product in found:
         if _type_id(product) != _type_id(best):
             found[product] = found[product] or _("This is the nearest that we may suggest.")
-    return dict(
-        sorted(found.items(), key=lambda pair: (not screen.welcomes(pair[0]), bool(pair[1])))
-    )
+    return dict(sorted(found.items(), key=lambda pair: (pair[0] in unwelcome, bool(pair[1]))))
 
 
 def _type_id(product: Product) -> int | None:

@@ -94,8 +94,8 @@ class Week:
     def _wanted(self) -> Ints:
         """A correction counts here at once, before the worker has read it."""
         advisor = self.advisor
-        welcome = look_up(advisor.catalogue.ids, advisor.welcome, self.fit.product_ids, 0)
-        return np.flatnonzero(welcome)
+        wanted = advisor.visit.screen.permitted & ~advisor.stocked
+        return np.flatnonzero(look_up(advisor.catalogue.ids, wanted, self.fit.product_ids, 0))
 
     @cached_property
     def _likeliest(self) -> list[int]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import product
+from itertools import chain, product
 
 from shop.catalogue.diets import Ingredient
 
@@ -21,9 +21,10 @@ _ACCENT_OR_APOSTROPHE = re.compile("[\u0300-\u036f'\u2019]")
 
 @dataclass(frozen=True)
 class Reading:
-    """Subjects are the values of `Ingredient` and `Sensitive`, and the certified diets."""
+    """Subjects are ingredients, sensitive kinds, allergens and the certified diets."""
 
     hints: frozenset[str]
+    allergens: frozenset[str]
     stands_in_for: frozenset[str]
     free_of: frozenset[str]
     not_food: bool
@@ -72,8 +73,10 @@ def _reading(phrases: tuple[Phrase, ...], *, is_category: bool) -> Reading:
     if is_category:
         # It lists what it holds: "Vegan & vegetarian" has cheese, "Meat & meat free" has meat.
         free_of = free_of.intersection(*frees) - hints
+    named = (_lexicon().get((word,), {}).get("allergens", ()) for word in chain(*phrases))
     return Reading(
         frozenset(hints),
+        frozenset(chain(*named)),
         frozenset(stands_in_for),
         frozenset(free_of),
         not_food="not_food" in seen,

@@ -36,6 +36,8 @@ class Nature:
     sensitive: str
     # What it contains or may contain.
     allergens: Subjects
+    # Those that it seems to contain, where its declaration leaves that open.
+    suspected: Subjects
 
     def breaks(self, diet: Diet) -> bool:
         return not self.holds.isdisjoint(RULED_OUT[diet])
@@ -79,12 +81,15 @@ def _nature(name: Reading, aisle: _Aisle, facts: Facts, labels: tuple[str, ...])
             may_hold |= hints & INGREDIENTS - absent - {Ingredient.ALCOHOL}
         if sensitive == Sensitive.ALCOHOL:
             may_hold |= {Ingredient.ALCOHOL}
+    suspected = {each for each, source in DECLARED_AS.items() if source in holds | may_hold}
+    suspected |= name.allergens - name.free_of - labelled
     return Nature(
         holds,
         may_hold - holds,
         certified=(labelled | name.free_of | aisle.free_of).intersection(CERTIFIED),
         sensitive="" if sensitive == NONE else sensitive,
         allergens=frozenset(facts.contains + facts.may_contain),
+        suspected=NOTHING if facts.allergens_complete else frozenset(suspected),
     )
 
 

@@ -23,6 +23,7 @@ from shop.core.signals import process_started
 class Concern(StrEnum):
     CONTAINS = "contains"
     MAY_CONTAIN = "may_contain"
+    SEEMS_TO_CONTAIN = "seems_to_contain"
     BREAKS_DIET = "breaks_diet"
     MAY_BREAK_DIET = "may_break_diet"
     ALLERGENS_UNKNOWN = "allergens_unknown"
@@ -88,24 +89,27 @@ class Screen:
     unwanted: Collection[int] = ()
 
     @cached_property
-    def welcome(self) -> NDArray[np.bool_]:
-        """`welcomes` for every row, for choosing among products before any is read."""
+    def permitted(self) -> NDArray[np.bool_]:
+        """The rows that nothing rules out, for choosing among products before any is read."""
         natures, rows = self.catalogue.index(Natures), self.catalogue.rows
-        welcome = _admitted(natures, self.choices)[natures.places]
-        welcome[[rows[pk] for pk in self.unwanted if pk in rows]] = False
-        return welcome
+        permitted = _admitted(natures, self.choices)[natures.places]
+        permitted[[rows[pk] for pk in self.unwanted if pk in rows]] = False
+        return permitted
+
+    @cached_property
+    def welcome(self) -> NDArray[np.bool_]:
+        """Those, less what seems to contain an allergen: peanut butter needs no declaration."""
+        natures = self.catalogue.index(Natures)
+        return self.permitted & _unsuspected(natures, self.choices.allergens)[natures.places]
 
     def welcomes(self, product: Product) -> bool:
-        """Whether it may be suggested. Unknown allergens are marked, not hidden."""
-        row = self.catalogue.rows.get(product.pk)
-        # The product itself may be a moment newer than the catalogue.
-        risky = {*product.contains, *product.may_contain}.intersection(self.choices.allergens)
-        return row is not None and bool(self.welcome[row]) and not risky
+        """Whether it may be shown as a suggestion. Unknown allergens are marked, not hidden."""
+        return self._is_among(self.welcome, product)
 
     def may_add(self, product: Product, *, familiar: bool) -> bool:
         """Whether a list, a week, a standing order or a substitute may add it unasked."""
         known = familiar or product.allergens_complete or not self.choices.allergens
-        return known and self.welcomes(product)
+        return known and self._is_among(self.permitted, product)
 
     def asking_for(self, product: Product) -> Self:
         """For one request: whoever names or has ordered a wine may be offered another."""
@@ -133,13 +137,21 @@ class Screen:
         natures, row = self.catalogue.index(Natures), self.catalogue.rows.get(product.pk)
         return None if row is None else natures.distinct[natures.places[row]]
 
+    def _is_among(self, rows: NDArray[np.bool_], product: Product) -> bool:
+        row = self.catalogue.rows.get(product.pk)
+        # The product itself may be a moment newer than the catalogue.
+        risky = {*product.contains, *product.may_contain}.intersection(self.choices.allergens)
+        return row is not None and bool(rows[row]) and not risky
+
     def _notes(self, product: Product) -> Iterator[Note]:
         declared = product.declaration.among(self.choices.allergens)
         if found := declared[Presence.CONTAINS]:
             yield Note(Concern.CONTAINS, _("Contains %s.") % names(found))
         if found := declared[Presence.MAY_CONTAIN]:
             yield Note(Concern.MAY_CONTAIN, _("May contain %s.") % names(found))
-        if self.choices.diets and (nature := self.nature(product)):
+        if nature := self.nature(product):
+            if found := [each for each in declared[Presence.UNKNOWN] if each in nature.suspected]:
+                yield Note(Concern.SEEMS_TO_CONTAIN, _("Check for %s.") % names(found))
             for diet in map(Diet, self.choices.diets):
                 if nature.breaks(diet):
                     yield Note(Concern.BREAKS_DIET, _("Not %s.") % diet.label)
@@ -152,6 +164,11 @@ class Screen:
 @lru_cache(maxsize=256)
 def _admitted(natures: Natures, choices: Choices) -> NDArray[np.bool_]:
     return np.array([choices.admit(nature) for nature in natures.distinct], np.bool_)
+
+
+@lru_cache(maxsize=256)
+def _unsuspected(natures: Natures, allergens: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.array([each.suspected.isdisjoint(allergens) for each in natures.distinct], np.bool_)
 
 
 @receiver(process_started)

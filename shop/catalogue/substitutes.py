@@ -57,7 +57,7 @@ def likeliest_substitutes(
     catalogue = screen.catalogue
     listing = catalogue.listings[catalogue.rows[product.pk]]
     ranks = {}
-    for other in compress(catalogue.listings, screen.asking_for(product).welcome):
+    for other in compress(catalogue.listings, screen.asking_for(product).permitted):
         same_type = bool(listing.type_id) and other.type_id == listing.type_id
         same_shelf = bool(listing.category_id) and other.category_id == listing.category_id
         if other.on_sale and other.id != product.pk and (same_type or same_shelf):
@@ -84,7 +84,7 @@ def most_alike(product_id: int, screen: Screen, excluded: Collection[int]) -> li
     catalogue = screen.catalogue
     listing = catalogue.listings[catalogue.rows[product_id]]
     same_type = catalogue.type_ids == listing.type_id
-    rows = np.flatnonzero(same_type & catalogue.on_sale & screen.welcome)
+    rows = np.flatnonzero(same_type & catalogue.on_sale & screen.permitted)
     others = (catalogue.listings[row] for row in rows)
     closest = process.extract(
         _wording(listing),

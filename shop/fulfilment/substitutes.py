@@ -48,14 +48,13 @@ class Substitutes:
         if (other.min_age or 0) > min(original.min_age or 0, self.order.min_age):
             return _("%s has a greater age limit.") % other.title
         screen = self.screen.asking_for(original)
-        if not screen.welcomes(other):
-            avoided = _("The household avoids %s.") % other.title
-            return f"{avoided} {screen.warnings(other)}".strip()
-        if not screen.may_add(other, familiar=other.pk in self.familiar):
-            return (
-                _("The household has allergies, and the allergens of %s are unknown.") % other.title
-            )
-        return ""
+        if screen.may_add(other, familiar=other.pk in self.familiar):
+            return ""
+        if screen.welcomes(other):
+            text = _("The household has allergies, and the allergens of %s are unknown.")
+            return text % other.title
+        avoided = _("The household avoids %s.") % other.title
+        return f"{avoided} {screen.warnings(other)}".strip()
 
 
 def find_product(code: str) -> Product:

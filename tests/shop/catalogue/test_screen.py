@@ -26,9 +26,23 @@ def screen(**choices):
     ],
 )
 def test_unknown_is_never_free_from(facts, warning):
-    product = factories.product(**facts)
+    product = factories.product("Tea", **facts)
     assert str(screen(allergens=("milk", "soy")).warnings(product)) == warning
     assert not screen().warnings(product)
+
+
+def test_a_name_raises_suspicion_of_an_allergen_until_the_declaration_is_whole():
+    butter = factories.product("Peanut butter")
+    assert str(screen(allergens=("milk", "peanuts")).warnings(butter)) == (
+        "Check for peanuts. Allergens unknown."
+    )
+    assert not screen(allergens=("peanuts",)).welcomes(butter)
+    for other in (
+        factories.product("Peanut-free spread"),
+        factories.product("Butternut squash"),
+        factories.product("Nut roast", allergens_complete=True),
+    ):
+        assert screen(allergens=("peanuts",)).welcomes(other)
 
 
 def test_a_product_newer_than_the_catalogue_is_not_suggested():

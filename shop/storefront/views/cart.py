@@ -116,7 +116,7 @@ def _changed(
     if not getattr(request, "htmx", False):
         response = redirect_back(request, "cart")
         # Back to the tile that was tapped, unless there is something to read at the top.
-        if only and request.POST.get("next") and not messages.get_messages(request):
+        if only and response.url == request.POST.get("next") and not messages.get_messages(request):
             response["Location"] += f"#p{only.pk}"
         return response
     held, outdated = Visit.of(request).contents.by_id, _outdated(request, besides=products)

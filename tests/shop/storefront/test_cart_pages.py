@@ -45,11 +45,16 @@ def test_a_refusal_is_shown(client):
 
 @pytest.mark.parametrize(
     ("target", "expected"),
-    [("/offers/?page=2", "/offers/?page=2"), ("//elsewhere.invalid/", "/cart/"), ("", "/cart/")],
+    [
+        ("/offers/?page=2", "/offers/?page=2#p%d"),
+        ("//elsewhere.invalid/", "/cart/"),
+        ("", "/cart/"),
+    ],
 )
 def test_without_a_script_the_form_returns_to_this_shop(client, target, expected):
-    data = {"change": f"more:{factories.product().pk}", "next": target}
-    assertRedirects(client.post("/cart/change/", data), expected)
+    pk = factories.product().pk
+    data = {"change": f"more:{pk}", "next": target}
+    assertRedirects(client.post("/cart/change/", data), expected.replace("%d", str(pk)))
 
 
 @pytest.mark.parametrize("change", ["", "more", "more:x", "more:-1", "eat:1", "more:" + "9" * 30])

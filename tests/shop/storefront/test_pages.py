@@ -1,6 +1,7 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
+from shop.catalogue.services import save_category
 from tests import factories
 
 pytestmark = pytest.mark.django_db
@@ -75,3 +76,32 @@ def test_a_shopping_page_needs_few_queries(
     client.get(url)
     with django_assert_max_num_queries(12):
         assert client.get(url).status_code == 200
+
+
+def test_the_product_page_gives_habit_and_similar_products_in_few_queries(
+    client, grocery, django_assert_max_num_queries
+):
+    factories.edit(grocery["Thin spaghetti"], stock=0)
+    client.force_login(grocery.cook)
+    url = grocery["Spaghetti"].get_absolute_url()
+    client.get(url)
+    with django_assert_max_num_queries(12):
+        response = client.get(url)
+    assertContains(response, "You buy this about every week")
+    similar = [tile.product.name for tile in response.context["similar"]]
+    assert len(similar) == 4
+    assert all(name.startswith("Value spaghetti") for name in similar)
+
+
+def test_a_product_gets_the_grocers_emoji_or_else_a_guess(guest_api):
+    bread = factories.product("Rye bread", aisle="Counter")
+    cheese = factories.product("Old Tom", aisle="Cheese")
+    odd = factories.product("Xyzzy")
+
+    def emoji(product):
+        return guest_api.get(f"/api/v1/products/{product.sku}/").json()["emoji"]
+
+    assert [emoji(bread), emoji(cheese), emoji(odd)] == ["🍞", "🧀", "🛒"]
+    bread.category.emoji = "🥐"
+    save_category(bread.category)
+    assert emoji(bread) == "🥐"

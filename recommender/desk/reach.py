@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from recommender.desk.proposal import Proposal
 from recommender.offers.board import Board
-from shop.accounts.models import Household
+from shop.accounts.models import PRESENT, Household
 from shop.cart.visit import Visit
 from shop.pricing.terms import PRODUCT_KINDS
 
@@ -53,7 +53,7 @@ def find_reach(proposal: Proposal) -> Reach:
         return Reach(unranked=_("An offer with a code is never advertised."))
     if proposal.offer.kind not in PRODUCT_KINDS:
         return Reach(unranked=_("It is not ranked: everyone sees it atop the Offers page."))
-    known = Household.objects.filter(revision__gt=0)
+    known = Household.objects.filter(PRESENT, revision__gt=0)
     sample = list(known.order_by(_SHUFFLED)[:SAMPLE_SIZE])
     seeing = sum(_sees(proposal.visit(household), proposal) for household in sample)
     return Reach(known.count(), len(sample), seeing, _sees(proposal.visit(), proposal))

@@ -1,7 +1,7 @@
-"""Signing up, and passwords. A new password ends every other session, token and mailed link."""
+"""Signing up, and passwords. A new password ends every other session, and every token."""
 
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator as reset_tokens
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
@@ -12,6 +12,17 @@ from shop.accounts.notices import write_to
 from shop.accounts.signals import account_reclaimed
 from shop.accounts.verification import mail_link, mark_verified
 from shop.core.errors import Refusal
+
+
+class ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        """A squatter must not spoil the owner's link by signing in, or changing the password."""
+        if user.is_verified:
+            return super()._make_hash_value(user, timestamp)
+        return f"unverified:{user.pk}:{user.email}:{user.verified_email}:{timestamp}"
+
+
+reset_tokens = ResetTokens()
 
 
 def sign_up(caller: str, email: str, password: str) -> User:
@@ -40,7 +51,8 @@ def change_password(user: User, new_password: str) -> None:
     _require_strong("new_password", new_password, user)
     user.set_password(new_password)
     user.save(update_fields=["password"])
-    write_to(user.email, _("your password has changed"), "account/mail/password_changed.txt")
+    if user.is_verified:
+        write_to(user.email, _("your password has changed"), "account/mail/password_changed.txt")
 
 
 def request_reset(caller: str, email: str) -> None:

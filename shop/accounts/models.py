@@ -17,6 +17,9 @@ from shop.catalogue.snapshot import Catalogue
 from shop.core.errors import Refusal
 from shop.core.locks import lock
 
+# Leaves out the rows that only remember a household: see `merged_into` and `erased`.
+PRESENT = models.Q(merged_into=None, erased=False)
+
 
 def new_reference() -> str:
     return f"H-{secrets.token_hex(6)}"

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from shop.accounts.models import Household, User, lock_account
+from shop.accounts.models import PRESENT, Household, User, lock_account
 from shop.accounts.signals import account_reclaimed, address_verified
 from shop.core.errors import Refusal
 from shop.members.merging import absorb, lock_households
@@ -19,7 +19,7 @@ from shop.standing.notices import tell
 
 
 def unclaimed() -> QuerySet[Household]:
-    return Household.objects.filter(members=None, merged_into=None, erased=False)
+    return Household.objects.filter(PRESENT, members=None)
 
 
 @transaction.atomic
@@ -42,7 +42,7 @@ def attach_by_hand(household: Household, email: str, by: User) -> None:
         raise Refusal("not_unclaimed", message)
     note = f"Attached the history of household {household.pk} to account {user.pk}."
     for subject in (household, user):
-        LogEntry.objects.log_actions(by.pk, [subject], CHANGE, note)  # type: ignore[call-overload]
+        LogEntry.objects.log_actions(by.pk, [subject], CHANGE, note)
 
 
 @receiver(address_verified)

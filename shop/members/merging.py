@@ -19,7 +19,7 @@ from shop.standing.models import StandingOrder
 from shop.standing.schedule import standing_of
 
 # Lists of what a household avoids. Whoever moves takes them along, so nobody loses a warning.
-AVOIDED = ["allergens", "diets", "diets", "unwanted", "never_substitute"]
+AVOIDED = ["allergens", "diets", "unwanted", "never_substitute"]
 
 OrderKey = tuple[str, str]
 

@@ -8,11 +8,11 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from shop.accounts.models import Household
+from shop.accounts.models import PRESENT, Household
 from shop.cart.contents import Contents
 from shop.catalogue.models import Product
 from shop.core.errors import Refusal
-from shop.core.locks import lock_one
+from shop.core.locks import lock
 from shop.delivery.addresses import save_address
 from shop.delivery.models import Address
 from shop.delivery.slots import Opening, find_opening
@@ -69,7 +69,8 @@ def estimate(call: Call, now: datetime) -> Estimate:
 def take_order(call: Call, now: datetime, *, key: UUID, total: int) -> Order:
     """`total` is what the caller agreed to. The same `key` again gives the same order."""
     household, is_new = Household.objects.get_or_create(reference=call.household.reference)
-    lock_one(Household.objects.all(), household.pk)
+    if not lock(Household.objects.filter(PRESENT, pk=household.pk)):
+        raise Refusal("household_gone", _("%s has joined another, or was deleted.") % household)
     if taken := Order.objects.filter(checkout_key=f"phone:{key}").first():
         if taken.household_id != household.pk:
             raise Refusal("key_used", _("That key belongs to another household's order."))

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from shop.accounts.models import Household, new_reference
+from shop.accounts.models import PRESENT, Household, new_reference
 from shop.catalogue.models import Product
 from shop.core.current import format_money
 from shop.core.errors import Refusal
@@ -25,6 +25,7 @@ from shop.phone.ordering import estimate, take_order
 MATCHES = 20
 HOUSEHOLD_FIELDS = [
     "reference",
+    "aliases__reference",
     "members__email",
     *(f"addresses__{name}" for name in ("recipient", "phone", "street", "postcode")),
 ]
@@ -33,7 +34,9 @@ PRODUCT_FIELDS = ["name", "brand__name", "size", "sku", "barcode"]
 
 def households(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "")
-    found = _matching(Household.objects.order_by("reference"), HOUSEHOLD_FIELDS, query)
+    found = _matching(
+        Household.objects.filter(PRESENT).order_by("reference"), HOUSEHOLD_FIELDS, query
+    )
     return _page(
         request,
         "households",

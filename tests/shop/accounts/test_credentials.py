@@ -70,17 +70,20 @@ def test_the_true_owner_takes_an_address_back_and_the_squatter_keeps_nothing(cli
     squatter = Client()
     sign_up(squatter)
     account = User.objects.get()
-    token = factories.api_client(account)
     factories.address(account.household)
     squatter.post("/accounts/email/", {"email": "squatter@example.com", "password": PASSWORD})
 
     client.post("/accounts/password/reset/", {"email": NEW})
-    client.post(last_link(NEW), {"new_password": OTHER_PASSWORD, "start_afresh": "on"})
+    link = last_link(NEW)
+    squatter.post("/accounts/password/change/", {"password": PASSWORD, "new_password": "x y z 1 2"})
+    token = factories.api_client(fresh(account))
+    client.post(link, {"new_password": OTHER_PASSWORD, "start_afresh": "on"})
 
     assert signed_in(client)
     assert fresh(account).is_verified
     assert not fresh(account).household.addresses.exists()
     assert not signed_in(squatter)
+    assert "run out" in client.get(link).text
     assert token.get("/api/v1/account/").status_code == 401
     client.post(last_link("squatter@example.com"))
     assert fresh(account).email == NEW

@@ -144,3 +144,10 @@ def test_sent_many_times_at_once_it_gives_one_household_and_one_order(body, monk
     boss = factories.user(is_staff=True, is_superuser=True)
     assert outcomes(race([(factories.api_client(boss), API, body) for _ in range(5)])) == {201: 5}
     assert Order.objects.get().slot.booked == 1
+
+
+def test_a_household_that_has_joined_another_is_ordered_for_there(desk, clerk, body, household):
+    Household.objects.create(reference="caller", merged_into=household)
+    assert list(desk.get(PAGE, {"q": "caller"}).context["households"]) == [household]
+    refused = factories.api_client(clerk).post(API, body | {"new_household": False})
+    assert refused.json()["code"] == "household_gone"

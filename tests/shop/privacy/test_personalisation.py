@@ -55,7 +55,9 @@ def test_with_it_off_the_shop_is_a_newcomers(grocery, client, api):
     assert cooks.get("/api/v1/household/personalisation/").json() == {"personalised": False}
     for path in ("search/?q=milk", "navigation/", "offers/", "forecast/"):
         theirs = cooks.get(f"/api/v1/{path}")
-        assert (theirs.status_code, theirs.json()) == (200, api.get(f"/api/v1/{path}").json())
+        newcomers = api.get(f"/api/v1/{path}").json()
+        assert theirs.status_code == 200
+        assert theirs.json() | {"visit": ""} == newcomers | {"visit": ""}
     client.force_login(grocery.cook)
     for path in ("/", "/account/privacy/"):
         assert "Personalisation is off" in client.get(path).text

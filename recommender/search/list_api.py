@@ -117,7 +117,7 @@ class ListFillView(views.APIView):
         visit, asked = Visit.of(request), validated(ListFillSerializer, request.data)
         with within_limits("text"):
             filled = fill_from_list(visit.part(Advisor), **asked)
-        cart = Contents.of(visit.cart, visit.till, visit.avoided_allergens)
+        cart = Contents.of(visit.cart, visit.till, visit.screen)
         return Response(FilledListSerializer({"cart": cart, **vars(filled)}).data)
 
 

@@ -107,7 +107,7 @@ def _lexicon() -> dict[Phrase, dict[str, set[str]]]:
     """Each phrase's roles, with the subjects that it has in each."""
     tables = tomllib.loads((files(__package__) / "english/words.toml").read_text("utf-8"))
     entries = [(role, "", text) for role, text in tables.pop("other").items()]
-    entries += [(role, *entry) for role, table in tables.items() for entry in table.items()]
+    entries += [(role, key, text) for role, table in tables.items() for key, text in table.items()]
     lexicon: defaultdict[Phrase, dict[str, set[str]]] = defaultdict(dict)
     for role, subjects, text in entries:
         for phrase in _spellings(text.split(",")):

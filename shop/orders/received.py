@@ -27,7 +27,7 @@ def products_for(household: Household | None) -> ProductQuerySet:
     if not (household and household.allergens):
         return products
     listed, chosen = _chosen_and_received(order__household=household, product=OuterRef("pk"))
-    return products.annotate(familiar=Exists(listed) | Exists(chosen))
+    return products.annotate(familiar=Exists(listed) | Exists(chosen))  # type: ignore[no-redef]
 
 
 def _chosen_and_received(**lookup: object) -> tuple[QuerySet[OrderLine], QuerySet[Supply]]:

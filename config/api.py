@@ -31,6 +31,8 @@ from shop.privacy import api as privacy
 from shop.recalls import api as recalls
 from shop.standing import api as standing
 from shop.storefront import api as storefront
+from shop.sync import api as sync
+from shop.uploads import api as uploads
 
 register_converter(KeyConverter, "key")
 
@@ -42,6 +44,7 @@ router.register("orders", orders.OrderViewSet, "order")
 router.register("staff/orders", staff.StaffOrderViewSet, "staff-order")
 router.register("staff/trials", results.TrialViewSet, "trial")
 router.register("staff/promotions", desk.PromotionViewSet, "promotion")
+router.register("staff/uploads", uploads.UploadViewSet, "upload")
 router.register("staff/recalls", recalls.RecallViewSet, "recall")
 
 app_name = "api"
@@ -99,6 +102,11 @@ urlpatterns = [
     path("staff/results/<int:promotion>/", results.DailyResultsView.as_view()),
     path("staff/status/", status.StatusView.as_view()),
     path("staff/status/evaluation/", status.EvaluationView.as_view()),
+    path("staff/products/", sync.ProductsView.as_view()),
+    path("staff/stock/", sync.StockView.as_view()),
+    path("staff/order-history/", sync.OrdersView.as_view()),
+    path("staff/uploads/", uploads.UploadListView.as_view()),
+    path("staff/exports/<slug:kind>/", uploads.ExportView.as_view()),
     path("staff/closures/", closures.ClosureView.as_view()),
     path("staff/phone-orders/", phone.PhoneOrderView.as_view()),
     path("staff/phone-orders/preview/", phone.EstimateView.as_view()),

@@ -23,6 +23,7 @@ urlpatterns = [
     path("account/household/", include("shop.members.urls")),
     path("", include("shop.privacy.urls")),
     path("standing-order/", include("shop.standing.urls")),
+    path("admin/files/", include("shop.uploads.urls")),
     path("admin/phone/", include("shop.phone.urls")),
     path("admin/status/", include("evaluation.status.urls")),
     path("admin/go-live/", go_live, name="go_live"),

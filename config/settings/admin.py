@@ -83,6 +83,12 @@ _MENU = [
     (
         _("Set-up"),
         [
+            {
+                "title": _("Import and export"),
+                "icon": "upload_file",
+                "link": reverse_lazy("files"),
+                "permission": "shop.uploads.kinds.may_import",
+            },
             _entry(_("Weekly slots"), "schedule", "delivery", "slotpattern"),
             _entry(_("Closed days"), "event_busy", "delivery", "closedday"),
             _page(_("Status"), "monitor_heart", "status", _RESULTS, "core.change_shop"),
@@ -112,6 +118,7 @@ UNFOLD = {
     "SITE_FAVICONS": [{"rel": "icon", "href": lambda request: static("larder/icon.svg")}],
     "DASHBOARD_CALLBACK": "shop.office.dashboard.dashboard",
     "STYLES": [lambda request: static("larder/admin.css")],
+    "SCRIPTS": [lambda request: static("larder/admin.js")],
     "COLORS": {"primary": _GREENS},
     "SIDEBAR": {"navigation": [{"title": title, "items": items} for title, items in _MENU]},
 }

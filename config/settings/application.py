@@ -54,6 +54,8 @@ INSTALLED_APPS = [
     "shop.recalls",
     "shop.standing",
     "shop.storefront",
+    "shop.sync",
+    "shop.uploads",
 ]
 MIDDLEWARE = [
     "config.web.proxy.proxy_middleware",
@@ -163,6 +165,7 @@ SPECTACULAR_SETTINGS = {
         "PromotionKindEnum": "recommender.desk.api.serializers.KIND_CHOICES",
         "PromotionStateEnum": "shop.promotions.models.State",
         "PromotionActionEnum": "shop.promotions.models.Action",
+        "UploadKindEnum": "shop.uploads.models.Subject",
         "OrderStatusEnum": "shop.orders.models.Status",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },
@@ -175,6 +178,8 @@ CELERY_TASK_ROUTES = {
         "recommender.results.tasks.sweep_results",
         "recommender.tasks.catch_up",
         "recommender.tasks.refit_households",
+        "shop.uploads.tasks.run_upload",
+        "shop.uploads.tasks.sweep_uploads",
     ]
 }
 # Each sweep finds its work in the database, so one that is missed or late loses nothing.
@@ -187,6 +192,7 @@ CELERY_BEAT_SCHEDULE = {
         ("shop.mail.tasks.send_due_mail", 60),
         ("shop.orders.tasks.close_due_orders", 60),
         ("shop.standing.tasks.sweep_standing_orders", 60),
+        ("shop.uploads.tasks.sweep_uploads", 60),
         ("shop.cart.tasks.forget_guests", 3600),
         ("shop.members.tasks.forget_invitations", 3600),
         ("shop.clients.tasks.forget_old_calls", 600),

@@ -54,4 +54,5 @@ STAFF_RECORDS = [
     "payments.Payment.by",
     "payments.Refund.by",
     "recalls.Recall.by",
+    "uploads.Upload.by",
 ]

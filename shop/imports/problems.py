@@ -3,6 +3,8 @@ from typing import NamedTuple
 
 MAX_LISTED = 20
 MAX_KEPT = 100
+# In a message, the command's options for an open question follow it.
+ADVICE = "; settle it with "
 
 
 class Problem(NamedTuple):

@@ -25,7 +25,6 @@ class Step:
     title: str
     detail: str
     url: str
-    command: str = ""
 
 
 def first_steps() -> list[Step]:
@@ -39,9 +38,8 @@ def first_steps() -> list[Step]:
         Step(
             Product.objects.exists(),
             _("Add your products"),
-            _("One at a time here, or from a CSV file with the columns sku, name and price."),
-            reverse("admin:catalogue_product_add"),
-            "larder import_products products.csv",
+            _("Upload a price list as CSV or Excel, or your Shopify or WooCommerce export."),
+            reverse("files"),
         ),
         Step(
             SlotPattern.objects.exists(),
@@ -59,8 +57,7 @@ def first_steps() -> list[Step]:
             Order.objects.exists(),
             _("Bring your past orders, if you have any"),
             _("The shop learns each household from them. Otherwise it learns as orders come in."),
-            "",
-            "larder import_orders orders.csv",
+            f"{reverse('files')}?kind=orders",
         ),
     ]
 

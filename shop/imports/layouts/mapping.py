@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from shop.catalogue.models import PATH_SEPARATOR
 from shop.imports.layouts.layout import Foreign, Layout, Row, plain
-from shop.imports.problems import FileError
+from shop.imports.problems import ADVICE, FileError
 from shop.imports.reading.reader import ATTRIBUTE, MAX_CELLS, column_name
 from shop.imports.reading.table import Table
 from shop.imports.report import Column, Report, shown
@@ -52,7 +52,7 @@ def arrange(table: Table, layout: Layout, choices: Choices, report: Report) -> T
     guesses = _guess(table, layout, mapping)
     advice = " ".join(f"--map '{table.headings[name]}={to}'" for name, to in guesses.items())
     if missing := _missing(arranged, layout):
-        fix = f"; settle it with {advice or '--map HEADING=COLUMN'}"
+        fix = ADVICE + (advice or "--map HEADING=COLUMN")
         raise FileError(f"Row {table.header_row}: the header has no column {missing}{fix}.")
     if advice and not choices.guess and not choices.mapping:
         report.notes.append(f"To read more, add --guess, which stands for {advice}.")

@@ -8,6 +8,8 @@ from typing import Self
 
 from dateutil import parser
 
+from shop.imports.problems import ADVICE
+
 ORDERS = ("dmy", "mdy", "ymd")
 MAX_LENGTH = 60
 
@@ -62,7 +64,7 @@ class Dates:
             raise ValueError(f"{found[0]} is not a date in the order {order}")
         if len(set(days.values())) > 1:
             raise ValueError(
-                f"{found[0]} could be {' or '.join(map(str, days.values()))}; settle it with "
+                f"{found[0]} could be {' or '.join(map(str, days.values()))}{ADVICE}"
                 + " or ".join(f"--date-order {order}" for order in days)
             )
         return days.popitem()[1]

@@ -11,6 +11,7 @@ from typing import Self
 from babel.numbers import get_currency_symbol
 
 from shop.core.money import Currency
+from shop.imports.problems import ADVICE
 from shop.imports.reading.cells import SCIENTIFIC
 
 MAX_LENGTH = 25
@@ -50,8 +51,8 @@ class Numbers:
             return readings.popitem()[1]
         if self.mark is None:
             raise ValueError(
-                f"{cell} could be {readings['.']} or {readings[',']}; "
-                "settle it with --decimal-mark point or --decimal-mark comma"
+                f"{cell} could be {readings['.']} or {readings[',']}"
+                f"{ADVICE}--decimal-mark point or --decimal-mark comma"
             )
         return readings[self.mark]
 

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from shop.core.formulas import unescape
-from shop.imports.problems import FileError, Problems
+from shop.imports.problems import ADVICE, FileError, Problems
 from shop.imports.reading.sheets import MAX_BYTES
 from shop.imports.reading.table import Table
 
@@ -45,7 +45,7 @@ def choose_sheet(sheets: Mapping[str, str], asked: str, things: str, knows: Know
         fitting = [name for name, text in sheets.items() if _find_header(text, knows).known > 1]
     if len(fitting) != 1:
         names = ", ".join(sheets)
-        raise FileError(f"The workbook has the sheets {names}; settle it with --sheet NAME.")
+        raise FileError(f"The workbook has the sheets {names}{ADVICE}--sheet NAME.")
     return fitting[0]
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shop.accounts.models import Household
 from shop.catalogue.models import Category, Product
 from shop.core.formulas import escape, unescape
 from shop.core.models import Revision
@@ -15,7 +16,7 @@ from shop.orders.models import OPEN, Order, Status
 from tests import factories
 from tests.shop.fulfilment.work import deliver, due_order, pick
 
-THINGS = ("products", "orders", "promotions")
+THINGS = ("products", "customers", "orders", "promotions")
 PRODUCT_FIELDS = [
     *(f.name for f in Product._meta.concrete_fields if f.editable and not f.is_relation),
     *("brand__name", "category__name", "category__emoji", "category__parent__emoji"),
@@ -24,6 +25,11 @@ PRODUCT_FIELDS = [
 
 def fill_shop():
     household = factories.user().household
+    factories.address(household, phone="+44 20 7946 0000", street='1 "Old" Lane; rear')
+    moved = Household.objects.create(reference="007", name="=Flat 2", email="flat@example.com")
+    for phone in ("", "0123"):
+        factories.address(moved, recipient="@home", postcode="01067", phone=phone)
+    Household.objects.create(reference="-1")
     milk = factories.product(
         "=1+1",
         sku="00123",

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from shop.accounts.evidence import HISTORY
-from shop.accounts.models import Household
+from shop.accounts.models import Household, User
 from shop.catalogue.models import Product
 from shop.core.current import current_shop
 from shop.orders.models import Order, OrderLine, Status
@@ -87,7 +87,8 @@ def test_orders_in_the_future_are_pointed_out(load):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("h3,1,2024-03-04,X,1", "Row 5, column sku: there is no product 'X'"),
+        ("h3,1,2024-03-04,a,1", "Row 5, column sku: the shop has this product as A"),
+        ("h3,1,2024-03-04,,1", "Row 5, column sku: it is empty"),
         ("h3,1,2024-03-04,A,0", "Row 5, column quantity"),
         ("h3,1,2024-03-04,W,0.5", "Row 5, column quantity"),
         ("h1,1,2024-03-09,A,1", "Row 5, column date: row 2 dates this order 2024-03-04"),
@@ -96,6 +97,37 @@ def test_orders_in_the_future_are_pointed_out(load):
 def test_one_bad_row_stops_the_whole_file(refusal, row, message):
     assert message in refusal("orders", FILE + row)
     assert not Household.objects.exists()
+
+
+def test_a_discontinued_product_is_kept_as_withdrawn(load):
+    content = FILE.replace("price", "price,product") + "h3,1,2024-03-04,X,2,3.00,Quince jam\n"
+    assert "kept as withdrawn: 1, such as X" in load("orders", content)
+    jam = Product.objects.get(sku="X")
+    assert (jam.name, jam.on_sale, jam.order_lines.get().total) == ("Quince jam", False, 600)
+    assert "0 added, 0 changed" in load("orders", content)
+
+
+def test_history_in_which_no_product_is_known_is_taken_for_a_mistake(refusal):
+    message = refusal("orders", HEADER + "h,1,2024-03-04,X,1,\n")
+    assert "Row 2, column sku: there is no product 'X'; import the products first" in message
+
+
+def test_a_replaced_order_stays_left_out_of_learning(load):
+    load("orders", FILE)
+    Order.objects.update(left_out=True)
+    load("orders", FILE.replace("A,2,1.50", "A,3,"))
+    assert not Order.objects.filter(left_out=False).exists()
+
+
+def test_history_follows_a_verified_address_and_is_not_added_again(load):
+    owner = User.objects.create_user("ann@example.com", verified_email="ann@example.com")
+    content = "email,order,date,sku,quantity\nAnn@example.com,1,2024-03-04,A,1\n"
+    load("orders", content)
+    assert "1 added, 0 changed, 1 unchanged" in load(
+        "orders", content + "ann@example.com,2,2024-03-11,A,1"
+    )
+    assert [order.brought_by for order in owner.household.orders.all()] == [owner, owner]
+    assert Order.objects.count() == 2
 
 
 def test_a_file_cannot_change_an_order_placed_here(refusal, household, milk):

@@ -13,7 +13,7 @@ FULL = (
 
 
 def stored(sku="00123"):
-    return Product.objects.values().get(sku=sku)
+    return Product.objects.values().get(sku=sku) | {"changed_at": None}
 
 
 def test_a_row_becomes_a_product_with_its_sku_as_written(load):
@@ -122,6 +122,18 @@ def test_one_bad_row_stops_the_whole_file(refusal, row, message):
     assert not any(model.objects.exists() for model in (Product, Category, Brand))
 
 
+def test_large_price_changes_are_named_largest_first(load):
+    load("products", "sku,name,price\nA,Milk,1.00\nB,Ham,8.00\nC,Tea,2.00\n")
+    output = load("products", "sku,price\nA,1.50\nB,0.80\nC,2.20\n", "--dry-run")
+    assert "Large price changes: 2.\n  B Ham: $8.00 to $0.80 (-90%)\n  A Milk" in output
+
+
+def test_a_draft_that_gets_a_price_is_said_to_stay_off_sale(load):
+    load("products", "sku,name,price\nA,Draft,0\n")
+    assert "off sale until a column on_sale says yes: 1" in load("products", "sku,price\nA,2\n")
+    assert not stored("A")["on_sale"]
+
+
 def test_a_long_list_of_faults_is_cut_short(refusal):
     assert refusal("products", "sku,price\n" + "A,x\n" * 25).endswith("And 5 more.")
 
@@ -144,6 +156,6 @@ def test_photos_come_from_the_files_folder_only(load, settings, tmp_path, tmp_pa
     content = f"sku,name,price,image\nA,a,1,a.png\nB,b,1,{outside}\nC,c,1,https://shop.invalid/c\n"
     load("products", content, "--dry-run")
     assert not settings.MEDIA_ROOT.exists()
-    assert "not in the CSV file's folder: 2" in load("products", content)
+    assert "can follow in a ZIP archive: 2" in load("products", content)
     assert [each.sku for each in Product.objects.exclude(photo="")] == ["A"]
     assert "3 unchanged" in load("products", content)

@@ -42,7 +42,7 @@ def test_only_a_change_raises_the_revision(load):
 
 def test_blank_cells_erase_nothing(load):
     load("promotions", FILE)
-    before = Promotion.objects.values().get()
+    before = Promotion.objects.values().get() | {"version": 2}
     load("promotions", HEADER + "Sale,percent_off,C 1\n")
     assert (Promotion.objects.values().get(), scope()) == (before, ({"C 1"}, 1, 1))
 

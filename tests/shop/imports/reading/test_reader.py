@@ -1,9 +1,11 @@
 import pytest
 
+from shop.imports.job import Job
+from shop.imports.layouts.layout import Layout
 from shop.imports.problems import FileError
-from shop.imports.reading import reader
-from shop.imports.reading.reader import Layout, read_table
+from shop.imports.reading import reader, sheets
 
+LAYOUT = Layout("products", ["sku"], ["name", "tax_rate"])
 CLEAN = "sku,name,tax_rate\n00123,Crème fraîche,7\nB,Jalapeño,\n"
 CELLS = {"sku": ["00123", "B"], "name": ["Crème fraîche", "Jalapeño"], "tax_rate": ["7", ""]}
 
@@ -13,7 +15,7 @@ def read(tmp_path):
     def run(content):
         path = tmp_path / "file.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, Layout(["sku"], ["name", "tax_rate"]))
+        return Job(path, now=None).read(LAYOUT)
 
     return run
 
@@ -50,8 +52,8 @@ def test_rows_are_numbered_as_in_a_spreadsheet(read):
         ("sku,name\nA,milk,soy\n", "Row 2, column 3: more cells"),
         ("sku,name,\nA,milk,soy\n", "Row 2, column 3: more cells"),
         ("sku,name,tax_rate\nA,milk,soy,\n", "Row 2, column 4: more cells"),
-        ("sku," + ",".join(map(str, range(200))), "200 columns at most"),
-        (b"PK\x03\x04\x14\x00", "workbook.*Save the sheet as CSV"),
+        ("sku," + ",".join(map(str, range(500))), "500 columns at most"),
+        (b"PK\x03\x04\x14\x00", "damaged"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00", "not a CSV file"),
     ],
 )
@@ -61,11 +63,17 @@ def test_an_unreadable_file_is_refused_with_its_cause(read, content, message):
 
 
 def test_a_file_past_the_size_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(sheets, "MAX_BYTES", 2**20)
     with pytest.raises(FileError, match="1 MB at most"):
         read("sku\n" * 2**19)
 
 
+def test_short_rows_under_a_wide_header_cannot_fill_the_memory(read, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_CELLS", 30)
+    with pytest.raises(FileError, match="10 rows at most"):
+        read("sku,name,tax_rate\n" + "A\n" * 11)
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FileError, match=r"Cannot read .*gone\.csv"):
-        read_table(tmp_path / "gone.csv", Layout(["sku"], []))
+        Job(tmp_path / "gone.csv", now=None).read(LAYOUT)

@@ -1,0 +1,1 @@
+"""Products, stock and orders in bulk, for tills, stock systems and the books."""

@@ -1,0 +1,1 @@
+"""Files that staff upload: kept privately, previewed, and imported by the worker."""

@@ -50,6 +50,9 @@ class OccurrenceSerializer(serializers.ModelSerializer[Occurrence]):
 
 
 class StandingOrderSerializer(serializers.ModelSerializer[StandingOrder]):
+    # As text: OpenAPI's format for a time needs an offset, which these do not have.
+    starts = serializers.CharField(help_text="HH:MM:SS, in the shop's time zone.")
+    ends = serializers.CharField(help_text="HH:MM:SS, in the shop's time zone.")
     cap = Money(allow_null=True)
     regulars = serializers.SerializerMethodField()
     upcoming = serializers.SerializerMethodField()

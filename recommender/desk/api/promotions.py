@@ -28,6 +28,7 @@ from recommender.desk.proposal import Proposal
 from recommender.desk.reach import find_reach
 from shop.cart.api import QuoteSerializer
 from shop.cart.contents import Contents
+from shop.clients.idempotency import idempotent
 from shop.core.api import or_refused, validated
 from shop.fulfilment.access import staff_endpoint
 from shop.promotions import services
@@ -103,6 +104,7 @@ class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
         return editor_of(self.request, Via.API)
 
     @extend_schema(request=DraftSerializer, responses=_MADE)
+    @idempotent
     def create(self, request: Request) -> Response:
         """Add a promotion."""
         draft = DraftSerializer(data=request.data).draft(Promotion())
@@ -146,6 +148,7 @@ class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
         return self._answer(promotion.pk)
 
     @extend_schema(request=None, responses=_MADE)
+    @idempotent
     @action(["POST"], detail=True)
     def duplicate(self, request: Request, pk: str) -> Response:
         """Make a paused copy."""

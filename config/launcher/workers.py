@@ -1,6 +1,7 @@
 """Celery's workers and its scheduler."""
 
 import faulthandler
+import logging
 import os
 import signal
 import socket
@@ -11,6 +12,7 @@ from typing import NoReturn
 from celery.exceptions import SoftTimeLimitExceeded
 from celery.signals import task_postrun, task_prerun
 from celery.worker import state
+from celery.worker.request import Request
 from django.conf import settings
 
 from config import broker
@@ -18,8 +20,23 @@ from config.celery import BULK_QUEUE, DATABASE_BROKER, TASK_SECONDS, app
 from config.errors import StartError, first_line
 from config.launcher.supervisor import Work
 
+logger = logging.getLogger("larder.worker")
+
 BULK_NICENESS = 5  # shoppers come before shop-wide fits
 OVERTIME_SECONDS = 60
+
+
+class SurelyAcknowledged(Request):
+    """Celery only logs a failed acknowledgement. Its one slot then stays taken for ever."""
+
+    def acknowledge(self) -> None:
+        try:
+            if not self.message.acknowledged:
+                self.message.ack()
+        except Exception as error:  # each transport has its own
+            logger.error("Lost the broker during a task: %s", first_line(error))
+            os._exit(os.EX_TEMPFAIL)
+        self.acknowledged = True
 
 
 def workers(queues: Iterable[str], *, alone: bool) -> dict[str, Work]:
@@ -40,6 +57,7 @@ def _work_on(queue: str, *, alone: bool) -> None:
         broker.release_taken_tasks(queue)
     signal.signal(signal.SIGTERM, _stop_after_this_task)
     _limit_tasks(TASK_SECONDS[queue])
+    app.Task.Request = SurelyAcknowledged
     # Not app.Worker, which adds a terminal's banners, logging and signal handlers.
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",

@@ -11,72 +11,19 @@ import argparse
 import json
 import os
 import socket
-import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from requests import Response
-
-from benchmarks.clients import Browser, larder_up, shoppers
+from benchmarks.clients import Browser, larder_up
 from benchmarks.grocer import CART_LINES, Grocer
+from benchmarks.shopping import shopping_cases
+from benchmarks.timing import Case, print_comparison
 from config.home import Home
 from config.postgres.cluster import Cluster
-
-WARM_UP = 6  # samples that are thrown away
-SETTLE_SECONDS = 0.6  # after an order, for the work that Larder leaves to its worker
-
-
-@dataclass(frozen=True)
-class Case:
-    request: Callable[[], Response]
-    check: Callable[[Response], bool]
-    prepare: Callable[[], object] = lambda: None
-
-    def milliseconds(self) -> float:
-        self.prepare()
-        start = time.perf_counter()
-        answer = self.request()
-        elapsed = time.perf_counter() - start
-        assert self.check(answer), answer.url
-        return 1000 * elapsed
-
-
-def larder_cases(grocer: Grocer, url: str, extra: str) -> dict[str, Case]:
-    household, cart = grocer.cart()
-    [shopper] = shoppers(grocer, url, [household], [*cart, extra])
-    form: dict[str, object] = {}
-
-    def shows(lines: int) -> Callable[[Response], bool]:
-        return lambda answer: (
-            answer.text.count('class="amount"') == lines and answer.text.count("dismiss:") == 5
-        )
-
-    def to_checkout() -> None:
-        shopper.fill(cart)
-        form.update(shopper.look_at_checkout())
-
-    def ordered(answer: Response) -> bool:
-        time.sleep(SETTLE_SECONDS)
-        path = answer.headers["Location"]
-        return len(shopper.get(f"/api/v1{path}").json()["lines"]) == CART_LINES
-
-    shopper.fill(cart)
-    page = f"/products/{shopper.ids[extra]}/"
-    return {
-        "Product": Case(lambda: shopper.get(page), shows(CART_LINES)),
-        "Cart": Case(lambda: shopper.get("/cart/"), shows(CART_LINES)),
-        "Add to the cart": Case(
-            lambda: shopper.add(extra), shows(CART_LINES + 1), lambda: shopper.fill(cart)
-        ),
-        "Place the order": Case(lambda: shopper.order(form), ordered, to_checkout),
-    }
 
 
 def oscar_cases(url: str, session: str, address: int, product: int, page: str) -> dict[str, Case]:
@@ -112,7 +59,7 @@ def oscar_cases(url: str, session: str, address: int, product: int, page: str) -
 
 
 @contextmanager
-def oscar_up(grocer: Grocer, extra: str) -> Iterator[dict[str, Any]]:
+def oscar_up(grocer: Grocer) -> Iterator[dict[str, Any]]:
     """Install, stock and serve it. Gives the arguments of `oscar_cases`."""
     home = Home(grocer.folder / "oscar")
     home.prepare()
@@ -133,7 +80,7 @@ def oscar_up(grocer: Grocer, extra: str) -> Iterator[dict[str, Any]]:
 
     with cluster.in_use(), socket.create_server(("127.0.0.1", 0)) as listener:
         django("migrate")
-        code = f"from benchmarks.peer.stocking import introduce; introduce({extra!r})"
+        code = f"from benchmarks.peer.stocking import introduce; introduce({grocer.extra_sku()!r})"
         known = json.loads(django("shell", "--no-imports", "--command", code))
         options = f"--bind=fd://{listener.fileno()} --worker-class=gthread --no-control-socket"
         command = [python, "-m", "gunicorn", *options.split(), "--log-level=warning"]
@@ -145,28 +92,15 @@ def oscar_up(grocer: Grocer, extra: str) -> Iterator[dict[str, Any]]:
                 server.terminate()
 
 
-def compare(oscar: Case, larder: Case, samples: int) -> str:
-    pairs = [(oscar.milliseconds(), larder.milliseconds()) for _ in range(WARM_UP + samples)]
-    times = list(zip(*pairs[WARM_UP:], strict=True))
-    medians = [statistics.median(each) for each in times]
-    worst = [statistics.quantiles(each, n=20, method="inclusive")[-1] for each in times]
-    cells = [f"{median:.1f} ({p95:.0f})" for median, p95 in zip(medians, worst, strict=True)]
-    return f"{' | '.join(cells)} | {medians[0] / medians[1]:.1f}x"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time Larder beside django-oscar.")
     parser.add_argument("folder", type=Path, help="made by benchmarks.grocer")
     parser.add_argument("--samples", type=int, default=41)
     options = parser.parse_args()
     grocer = Grocer(options.folder.resolve())
-    skus = pd.read_csv(grocer.folder / "products.csv", dtype=str).sku
-    extra = skus[~skus.isin(list(grocer.cart()[1]))].iloc[0]
-    with oscar_up(grocer, extra) as known, larder_up(grocer) as url:
-        theirs, ours = oscar_cases(**known), larder_cases(grocer, url, extra)
-        print("| Request | Oscar, ms (p95) | Larder, ms (p95) | Ratio |\n|---|---|---|---|")
-        for name, case in ours.items():
-            print(f"| {name} | {compare(theirs[name], case, options.samples)} |", flush=True)
+    with oscar_up(grocer) as known, larder_up(grocer) as shop:
+        shops = {"Oscar": oscar_cases(**known), "Larder": shopping_cases(grocer, shop.url)}
+        print_comparison(shops, options.samples)
 
 
 if __name__ == "__main__":

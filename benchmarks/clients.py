@@ -6,8 +6,9 @@ import socket
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
+import psutil
 import requests
 
 from benchmarks.grocer import LARDER, Grocer
@@ -79,13 +80,18 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
+class RunningShop(NamedTuple):
+    url: str
+    launcher: psutil.Process
+
+
 @contextmanager
-def larder_up(grocer: Grocer) -> Iterator[str]:
-    """The whole shop as its grocer runs it, workers and all. Gives its address."""
+def larder_up(grocer: Grocer) -> Iterator[RunningShop]:
+    """The whole shop as its grocer runs it, workers and all."""
     command = [LARDER, "up", "--port", str(port := free_port())]
     with subprocess.Popen(command, env=grocer.environment, stdout=subprocess.PIPE) as launcher:
         try:
             assert any(b"Ctrl-C" in line for line in launcher.stdout)
-            yield f"http://127.0.0.1:{port}"
+            yield RunningShop(f"http://127.0.0.1:{port}", psutil.Process(launcher.pid))
         finally:
             launcher.terminate()

@@ -54,6 +54,11 @@ class Grocer:
         lines = pd.read_csv(self.folder / "cart.csv", dtype={"household": str, "sku": str})
         return lines.household[0], dict(zip(lines.sku, lines.quantity.tolist(), strict=True))
 
+    def extra_sku(self) -> str:
+        """The best seller that is not in the cart."""
+        skus = pd.read_csv(self.folder / "products.csv", dtype=str).sku
+        return skus[~skus.isin(list(self.cart()[1]))].iloc[0]
+
     def larder(self, *arguments: object) -> str:
         command = [LARDER, *map(str, arguments)]
         return subprocess.check_output(command, env=self.environment, text=True)
@@ -115,11 +120,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Build a large shop to measure.")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scale", type=int, choices=[1, 10], default=1)
-    parser.add_argument("--unfitted", action="store_true", help="leave the fitting to the workers")
     options = parser.parse_args()
     grocer = Grocer(options.folder.resolve())
     steps = [(f"import_{path.name.split('.')[0]}", path) for path in grocer.write(options.scale)]
-    for step in steps if options.unfitted else [*steps, ("refit",)]:
+    for step in [*steps, ("refit",)]:
         start = time.perf_counter()
         grocer.larder(*step)
         print(f"{step[0]}: {time.perf_counter() - start:.0f} s", flush=True)

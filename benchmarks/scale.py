@@ -1,0 +1,46 @@
+"""The pages of a shop of ten times the usual size, beside those of a usual one.
+
+python -m benchmarks.grocer USUAL
+python -m benchmarks.grocer TENFOLD --scale 10
+python -m benchmarks.scale USUAL TENFOLD
+"""
+
+import argparse
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from benchmarks.clients import RunningShop, larder_up
+from benchmarks.grocer import Grocer
+from benchmarks.shopping import shopping_cases
+from benchmarks.timing import print_comparison
+
+
+def web_megabytes(shop: RunningShop) -> float:
+    """The largest resident size of a process that listens on the shop's port."""
+    port = urlsplit(shop.url).port
+    return max(
+        process.memory_info().rss / 1e6
+        for process in shop.launcher.children(recursive=True)
+        if any(link.laddr.port == port for link in process.net_connections("tcp"))
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time a tenfold shop beside a usual one.")
+    parser.add_argument("usual", type=Path)
+    parser.add_argument("tenfold", type=Path)
+    parser.add_argument("--samples", type=int, default=31)
+    options = parser.parse_args()
+    usual, tenfold = Grocer(options.usual.resolve()), Grocer(options.tenfold.resolve())
+    with larder_up(usual) as small, larder_up(tenfold) as large:
+        shops = {
+            "Tenfold": shopping_cases(tenfold, large.url),
+            "Usual": shopping_cases(usual, small.url),
+        }
+        print_comparison(shops, options.samples)
+        above, below = map(web_megabytes, (large, small))
+        print(f"| A web process, MB | {above:.0f} | {below:.0f} | {above / below:.2f}x |")
+
+
+if __name__ == "__main__":
+    main()

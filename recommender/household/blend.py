@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import scipy  # it loads `optimize` when first used, which spares every command's start
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from recommender.arrays import Floats, Mask
@@ -99,7 +99,7 @@ def fit_blend(examples: Examples, settings: Settings) -> Blend:
 
     unlearned = np.zeros(1 + (shape[0] + 1) * shape[1])
     unlearned[0] = settings.pantry_weight
-    result = minimize(
+    result = scipy.optimize.minimize(
         loss_and_gradient,
         unlearned + np.random.default_rng(0).normal(0, 0.1, len(unlearned)),
         jac=True,

@@ -11,7 +11,7 @@ Three things keep it from collapsing:
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+from scipy import sparse  # it loads `csgraph` when first used
 from scipy.special import ndtr, ndtri
 
 from recommender.arrays import Floats, Ints, Mask
@@ -49,7 +49,7 @@ class Particles:
 def find_blocks(resources: Floats) -> Ints:
     """A label for each ingredient, shared by those that a chain of bundles links."""
     uses = resources > 0
-    return connected_components(uses.T @ uses)[1].astype(np.int64)
+    return sparse.csgraph.connected_components(uses.T @ uses)[1].astype(np.int64)
 
 
 class ParticleFilter:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, time
 from itertools import count
 
+from django.contrib.auth.models import Group
 from django.utils import timezone
 from rest_framework.test import APIClient
 
@@ -36,6 +37,12 @@ def shop(**fields):
 
 def user(**fields):
     return User.objects.create_user(f"shopper{next(_numbers)}@example.com", PASSWORD, **fields)
+
+
+def staff(role):
+    made = user(is_staff=True)
+    made.groups.add(Group.objects.get(name=role))
+    return made
 
 
 def api_client(user, scopes=None):

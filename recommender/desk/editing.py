@@ -88,7 +88,8 @@ def _form(request: HttpRequest, pk: str | None) -> PromotionForm:
 
 def _save(request: HttpRequest, form: PromotionForm) -> HttpResponse:
     draft = form.draft
-    draft.promotion.paused |= "paused" in request.POST
+    if draft.promotion.pk is None:
+        draft.promotion.paused = "paused" in request.POST
     mistakes = list(find_mistakes(Example(Proposal(draft, timezone.now()))))
     saved = save_draft(draft, editor_of(request, Via.FORM), form.cleaned_data["version"])
     text = _("“%s” is saved, and paused.") if saved.paused else _("“%s” is saved.")

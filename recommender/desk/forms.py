@@ -11,11 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from recommender.desk.picker import Choices, chosen
-from shop.catalogue.models import Brand, Category
+from shop.catalogue.models import Brand, Category, Product
 from shop.core.current import current_shop
 from shop.pricing.terms import PRODUCT_KINDS, Kind, Offer
 from shop.promotions import wording
 from shop.promotions.drafts import Draft, Scope, product_ids
+from shop.promotions.history import plain
 from shop.promotions.models import ALL_TERMS, EDITABLE_FIELDS, TERMS, Promotion
 
 # Pausing has its own button.
@@ -52,13 +53,13 @@ class Preset:
 
 
 PRESETS = [
-    Preset(Kind.PERCENT_OFF, _("Percent off products"), {"percent": 20}),
+    Preset(Kind.PERCENT_OFF, _("Off products"), {"percent": 20}),
     Preset(Kind.AMOUNT_OFF, _("Amount off each"), {"amount": 1}),
     Preset(Kind.FIXED_PRICE, _("Fixed price"), {"amount": 2}),
     Preset(Kind.N_FOR_M, _("Cheapest goes free"), {"buy": 3, "pay": 2}),
     Preset(Kind.N_FOR_PRICE, _("Several for one price"), {"buy": 2, "amount": 5}),
-    Preset(Kind.BASKET_PERCENT_OFF, _("Percent off the basket"), {"percent": 10}),
-    Preset(Kind.BASKET_AMOUNT_OFF, _("Amount off the basket"), {"amount": 5, "min_spend": 50}),
+    Preset(Kind.BASKET_PERCENT_OFF, _("Off the basket"), {"percent": 10}),
+    Preset(Kind.BASKET_AMOUNT_OFF, _("Off a big basket"), {"amount": 5, "min_spend": 50}),
     Preset(Kind.FREE_DELIVERY, _("Waives the slot's fee"), {"min_spend": 50}),
 ]
 
@@ -91,11 +92,11 @@ class PromotionForm(forms.Form):
     version = forms.IntegerField(required=False, max_value=2**31 - 1, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, promotion: Promotion, *, read_only: bool = False) -> None:
-        initial = {name: getattr(promotion, name) for name in (*TYPED_FIELDS, "version")}
+        # As they would be typed, since a disabled field is cleaned from its initial value.
+        initial = {name: plain(name, getattr(promotion, name)) for name in TYPED_FIELDS}
+        initial["version"] = promotion.version
         if promotion.pk is None:
-            initial |= PRESETS[0].values
-        elif promotion.percent:
-            initial["percent"] = f"{promotion.percent.normalize():f}"
+            initial |= {name: str(value) for name, value in PRESETS[0].values.items()}
         super().__init__(data, initial=initial, label_suffix="")
         self.promotion, self.read_only = promotion, read_only
         days = {"first_day": DayInput, "last_day": DayInput}
@@ -110,7 +111,7 @@ class PromotionForm(forms.Form):
             field.disabled = read_only or (name in settled and name not in self.data)
         if self.is_bound:
             self._ignore_hidden_terms()
-        else:
+        if read_only or not self.is_bound:
             self._start_with(Scope.of(promotion))
 
     def _ignore_hidden_terms(self) -> None:
@@ -119,10 +120,15 @@ class PromotionForm(forms.Form):
             self.initial[term] = None
 
     def _start_with(self, scope: Scope) -> None:
-        if len(scope.products) > MAX_CHIPS:
-            skus = self.promotion.products.order_by("sku").values_list("sku", flat=True)
-            self.initial["skus"] = "\n".join(skus)
-            scope = scope._replace(products=frozenset())
+        skus = list(Product.objects.filter(pk__in=scope.products).values_list("sku", flat=True))
+        if len(skus) > MAX_CHIPS:
+            self.initial["skus"] = "\n".join(sorted(skus))
+            skus, scope = [], scope._replace(products=frozenset())
+        self.initial |= {
+            "products": skus,
+            "categories": [*scope.categories],
+            "brands": [*scope.brands],
+        }
         self._ticked = scope
 
     def clean(self) -> None:

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from recommender.knowledge import current_knowledge
 from recommender.retrieval.engine import Taste
-from recommender.retrieval.text import words
+from recommender.retrieval.text import TooLongError, words
 from recommender.search.engine import engine_for
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Product
 from shop.catalogue.snapshot import Catalogue, current_catalogue
@@ -78,11 +78,14 @@ class Choices:
 
 def look_up(query: str) -> Choices:
     """Products are found as shoppers find them; one that is off sale, by its SKU."""
-    if not (wanted := words(query := query.strip()[:MAX_QUERY])):
+    if not (wanted := words(query := query.replace("\0", "").strip()[:MAX_QUERY])):
         return Choices([], [], [])
     knowledge = current_knowledge()
     catalogue = knowledge.catalogue
-    hits = engine_for(catalogue).search(query, Taste(knowledge.log_prior), MAX_PRODUCTS)
+    try:
+        hits = engine_for(catalogue).search(query, Taste(knowledge.log_prior), MAX_PRODUCTS)
+    except TooLongError:
+        return Choices([], [], [])
     ids = catalogue.ids[hits.rows].tolist()
     products = Product.objects.select_related("brand")
     found = products.in_bulk(ids)

@@ -15,7 +15,9 @@ class GuardsRights(admin.ModelAdmin[User]):
 
     filter_horizontal = ()
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name != "groups":
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
         return db_field.formfield(
             label=_("Roles"),
             help_text=_("Any role lets this account use the admin, for that job only."),

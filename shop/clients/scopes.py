@@ -39,7 +39,15 @@ SHOPPING = frozenset(
     }
 )
 # These take a POST only because their question is too long for an address.
-QUESTIONS = frozenset({"quote/", "lists/match/"})
+QUESTIONS = frozenset(
+    {
+        "quote/",
+        "lists/match/",
+        "staff/offer-ranking/explain/",
+        "staff/promotions/preview/",
+        "staff/promotions/quote/",
+    }
+)
 
 
 def needed_scope(path: str, method: str) -> Scope | None:

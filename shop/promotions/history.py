@@ -54,7 +54,7 @@ def snapshot(promotions: QuerySet[Promotion]) -> dict[int, Values]:
     categories = Category.objects.select_related(ANCESTORS).in_bulk(named)
     snapshots = {}
     for row in rows:
-        values = {name: _plain(name, row[name]) for name in LOGGED_FIELDS} | {
+        values = {name: plain(name, row[name]) for name in LOGGED_FIELDS} | {
             "products": sorted(row["skus"]),
             "categories": sorted(str(categories[pk]) for pk in row["category_ids"]),
             "brands": sorted(row["brand_names"]),
@@ -105,7 +105,8 @@ def _action(old: Values, new: Values) -> Action:
     return Action.CHANGED
 
 
-def _plain(name: str, value: Any) -> Any:
+def plain(name: str, value: Any) -> Any:
+    """A field's value as a person or a client writes it."""
     if value and name in MONEY_FIELDS:
         return str(current_shop().money.major(value))
     if isinstance(value, Decimal):

@@ -11,9 +11,10 @@ wide_only = pytest.mark.parametrize("screen", ["wide"])
 phone_only = pytest.mark.parametrize("screen", ["phone"])
 
 
-def _violations(page, only):
+def _violations(page, only, within):
     options = {"runOnly": only, "resultTypes": ["violations"], "preload": False}
-    found = page.evaluate("async options => (await axe.run(options)).violations", options)
+    run = "async ([within, options]) => (await axe.run(within ?? document, options)).violations"
+    found = page.evaluate(run, [within, options])
     return [
         f"{rule['id']}: {node['html'][:200]} {node['failureSummary']}"
         for rule in found
@@ -21,14 +22,14 @@ def _violations(page, only):
     ]
 
 
-def assert_accessible(page):
+def assert_accessible(page, within=None):
     """The page as it stands meets WCAG 2.2 AA in light and dark, and does not scroll sideways."""
     page.wait_for_load_state()
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)  # unlike a script tag, it needs no leave from the policy
-    problems = _violations(page, WCAG_22_AA)
+    problems = _violations(page, WCAG_22_AA, within)
     page.emulate_media(color_scheme="dark")
-    problems += [f"dark {problem}" for problem in _violations(page, COLOUR_RULES)]
+    problems += [f"dark {problem}" for problem in _violations(page, COLOUR_RULES, within)]
     page.emulate_media(color_scheme="light")
     if (extra := page.evaluate("document.documentElement.scrollWidth - innerWidth")) > 0:
         problems.append(f"scrolls sideways by {extra} px")

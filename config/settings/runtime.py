@@ -111,5 +111,6 @@ LOGGING: dict[str, Any] = {
     "loggers": {
         "django.request": {"level": "ERROR"},  # a 404 is a warning
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # the 400 says it all
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns of every HEAD request
     },
 }

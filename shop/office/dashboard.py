@@ -11,6 +11,7 @@ from shop.core.current import current_shop
 from shop.delivery.models import SlotPattern
 from shop.fulfilment.access import HAND_OVER, ORDER_JOBS, REFUND, TAKINGS, may
 from shop.fulfilment.rounds import orders_on
+from shop.office.checklist import checks
 from shop.orders.models import OPEN, Order
 from shop.payments.bills import unpaid_orders
 from shop.promotions.models import ADD, VIEW, Promotion, State
@@ -95,7 +96,13 @@ def jobs(request: HttpRequest) -> list[Job]:
     if may(request, "catalogue.change_product"):
         on_sale = _("%d on sale") % Product.objects.filter(on_sale=True).count()
         found.append(Job(_("Products"), on_sale, reverse("admin:catalogue_product_changelist")))
+    if may(request, "core.change_shop") and not _is_live(request):
+        found.append(Job(_("Go-live checklist"), _("HTTPS, mail and backups"), reverse("go_live")))
     return found
+
+
+def _is_live(request: HttpRequest) -> bool:
+    return current_shop().is_demo or all(check.passed for check in checks(request))
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class World:
             orders = rng.random((weeks, size)) < ORDER_CHANCE
             return orders * rng.poisson(rates / ORDER_CHANCE, (weeks, size))
 
-        earlier = weekly(earlier_rates, WEEKS_BEFORE).sum(axis=0) * float(self.has_history)
+        earlier = weekly(earlier_rates, WEEKS_BEFORE).sum(axis=0)[:, None] * float(self.has_history)
         has_joined = np.arange(1, READINGS + 1)[:, None] >= rng.geometric(0.5, size)
         bought = (weekly(rates, READINGS) * has_joined).cumsum(axis=0).astype(float)
         weeks = has_joined.cumsum(axis=0).astype(float)

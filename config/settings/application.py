@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
@@ -119,6 +120,7 @@ EMOJI_GUESSER = "navigation.tree.wording.guess_emoji"
 
 # Accounts
 
+SESSION_ENGINE = "shop.core.sessions"
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["shop.accounts.sign_in.HouseholdBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -10,7 +10,7 @@ from django.db import connection
 
 logger = logging.getLogger(__name__)
 
-WAIT_SECONDS = 5
+WAIT_SECONDS = 2
 # Past this many in one wait, further events are dropped.
 MAX_WAITING = 50_000
 

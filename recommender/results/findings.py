@@ -92,8 +92,8 @@ class Findings:
     @property
     def headline(self) -> str:
         return {
-            Verdict.HIGHER: _("Personal offers sell more"),
-            Verdict.LOWER: _("The plain ranking sells more"),
+            Verdict.HIGHER: _("The personal ranking sells more offers"),
+            Verdict.LOWER: _("The plain ranking sells more offers"),
             Verdict.ALIKE: _("The two rankings sell about the same"),
             Verdict.TOO_EARLY: _("Too early to tell") if self.is_running else _("No clear result"),
         }[self.verdict]

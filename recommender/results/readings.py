@@ -94,16 +94,17 @@ def take_reading(trial: Trial, until: datetime) -> Reading:
     before["order_size"] = before["spend"] / np.maximum(before["orders"], 1)
 
     is_plain = np.array([trial.is_plain(pk) for pk in ids], np.bool_)
+
+    def estimate(measure: Measure) -> Estimate | None:
+        # Imported history has no discounts, and may have no prices, but it does have lines.
+        earlier = np.column_stack([before[measure.foretold_by], before["lines"]])
+        return compare(during[measure.amount], during[measure.base], earlier, is_plain)
+
     return Reading(
         week=(until - trial.started_at) // WEEK,
         personal_households=int((~is_plain).sum()),
         plain_households=int(is_plain.sum()),
-        estimates={
-            each.name: compare(
-                during[each.amount], during[each.base], before[each.foretold_by], is_plain
-            )
-            for each in MEASURES
-        },
+        estimates={each.name: estimate(each) for each in MEASURES},
     )
 
 
@@ -111,12 +112,13 @@ def _totals(orders: QuerySet[Order], household_ids: list[int]) -> dict[str, Floa
     """As ordered: what the shelves then lacked is not the ranking's doing."""
     heads = orders.order_by().values_list("household")
     offered = Discount.objects.filter(line=OuterRef("pk"), promotion__kind__in=PRODUCT_KINDS)
-    lines = OrderLine.objects.filter(Exists(offered), order__in=orders).order_by()
+    lines = OrderLine.objects.filter(order__in=orders).order_by().values_list("order__household")
     sums = {
         "orders": heads.annotate(sum=Count("pk")),
         "spend": heads.annotate(sum=Sum(F("subtotal") - F("discount"))),
         "discount": heads.annotate(sum=Sum("discount")),
-        "on_offer": lines.values_list("order__household").annotate(sum=Count("pk")),
+        "lines": lines.annotate(sum=Count("pk")),
+        "on_offer": lines.filter(Exists(offered)).annotate(sum=Count("pk")),
     }
     by_household = {name: dict(rows) for name, rows in sums.items()}
     return {

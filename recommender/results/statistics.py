@@ -63,7 +63,7 @@ class Estimate:
 def compare(amounts: Floats, bases: Floats, earlier: Floats, is_plain: Mask) -> Estimate | None:
     """The ratio sum(amounts) / sum(bases) in each group; None if there is too little to go on.
 
-    `earlier` is anything known before the trial that foretells a household's ratio.
+    `earlier` has a column for each thing, known before the trial, that may foretell the ratio.
     """
     counted = bases > 0
     amounts, bases, earlier, is_plain = (
@@ -98,10 +98,11 @@ def compare(amounts: Floats, bases: Floats, earlier: Floats, is_plain: Mask) -> 
 
 def _allow_for(earlier: Floats, amounts: Floats, bases: Floats) -> Floats:
     """Takes out what was foretold (CUPED). The groups are random, so only noise goes."""
-    foretold = bases * (earlier - np.average(earlier, weights=bases))
+    varied = earlier[:, np.ptp(earlier, axis=0) > 0]
+    foretelling = bases[:, None] * (varied - bases @ varied / bases.sum())
     residuals = amounts - bases * amounts.sum() / bases.sum()
-    slope = foretold @ residuals / (foretold @ foretold) if np.ptp(earlier) else 0
-    return amounts - slope * foretold
+    foretold: Floats = foretelling @ np.linalg.lstsq(foretelling, residuals)[0]
+    return amounts - foretold
 
 
 def _ratio(amounts: Floats, bases: Floats) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from benchmarks.trials import World
 from recommender.results.statistics import ERROR_RATE, READINGS, Estimate, Verdict, compare
 
 IS_PLAIN = np.arange(200) % 2 == 0
-ONES, ZEROS = np.ones(200), np.zeros(200)
+ONES, ZEROS = np.ones(200), np.zeros((200, 1))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_the_households_said_to_be_needed_do_show_a_tenth_more():
 def test_too_few_households_or_buyers_give_no_interval():
     assert compare(ONES, ONES, ZEROS, np.arange(200) < 29) is None
     assert compare(1.0 * (np.arange(200) < 19), ONES, ZEROS, IS_PLAIN) is None
-    assert compare(ONES[:0], ONES[:0], ONES[:0], IS_PLAIN[:0]) is None
+    assert compare(ONES[:0], ONES[:0], ZEROS[:0], IS_PLAIN[:0]) is None
 
 
 @pytest.mark.parametrize(

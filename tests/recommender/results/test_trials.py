@@ -121,7 +121,7 @@ def test_a_reading_counts_the_orders_of_participants_from_joining_on(monkeypatch
     factories.order(absent, {tea: 1}, start + 4 * day)
 
     found = take_reading(trial, start + WEEK).estimates
-    rows = {name: sorted(zip(*columns[:3], strict=True)) for name, columns in found.items()}
+    rows = {name: sorted(zip(a, b, c[:, 0], strict=True)) for name, (a, b, c, _) in found.items()}
     assert rows["offers_bought"] == [(0, 0.5, 0), (1, 0.5, 1)]
     assert rows["spend"][1] == (460, 0.5, 460)
     assert rows["discount"][1] == (40, 0.5, 40)
@@ -179,4 +179,6 @@ def test_shoppers_who_buy_what_suits_them_show_an_effect_through_real_pages(
     assert (found["verdict"], found["households"]) == ("higher", {"personal": 9, "plain": 9})
     assert (primary["personal"], primary["plain"]) == pytest.approx((1, 0), abs=0.01)
     assert found["measures"][1]["difference"] == pytest.approx(1.80, abs=0.01)
-    assert "Personal offers sell more" in admin_client.get("/admin/results/trial/").text
+    assert (
+        "The personal ranking sells more offers" in admin_client.get("/admin/results/trial/").text
+    )

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from config.waiting import wait_until
-from tests.browser.checks import wide_only
+from tests.browser.checks import assert_accessible, wide_only
 from tests.services import temporary_larder
 
 PASSWORD = "a long test password"
@@ -156,6 +156,7 @@ def test_two_weeks_from_slot_to_receipt(page, staff, shop):
     page.goto(f"/orders/{order}/receipt/")
     for words in ("Instead of Rolled oats", "Total$24.17", "Torn bag", "Still to pay$0.00"):
         expect(page.locator("main")).to_contain_text(words)
+    assert_accessible(page)
 
     order = live_until_picking(shop, page, second, week=2)
     staff.goto(f"/staff/orders/{order}/pick/")

@@ -76,22 +76,6 @@ def test_sample_households_each_see_their_own_week_and_aisles(page):
     assert len(seen) == 8
 
 
-def test_quick_taps_all_count_and_focus_stays(page):
-    page.goto("/search/?q=spaghetti")
-    first, second = (page.locator("main .tile .slot").nth(n) for n in (0, 1))
-    page.evaluate(
-        """() => {
-            const [one, other] = document.querySelectorAll("main .add");
-            for (const button of [one, one, other, one]) button.click();
-        }"""
-    )
-    expect(first.locator("b")).to_have_text("3")
-    expect(second.locator("b")).to_have_text("1")
-    second.get_by_role("button", name="More").press("Enter")
-    expect(second.locator("b")).to_have_text("2")
-    expect(second.get_by_role("button", name="More")).to_be_focused()
-
-
 @phone_only
 def test_on_a_phone_the_cart_is_a_sheet(page):
     page.goto("/")

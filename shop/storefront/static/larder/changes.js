@@ -4,6 +4,7 @@
 const TRY_AGAIN = [429, 502, 503, 504];
 const SIGNED_OUT = 409;
 const PATIENCE = 20_000;
+const FIRST_PAUSE = 300;
 // How long a complaint is safe from being cleared by the next answer.
 const READING_TIME = 8_000;
 
@@ -90,8 +91,8 @@ async function catchUp() {
 
 async function deliver({ url, body }) {
   let answer;
-  for (let pause = 500; !(answer = await request(url, body)); pause = Math.min(2 * pause, 8_000)) {
-    report("offline");
+  for (let pause = FIRST_PAUSE; !(answer = await request(url, body)); pause = Math.min(2 * pause, 8_000)) {
+    if (pause > FIRST_PAUSE) report("offline"); // one lost request is no news
     await firstOf(["online"], pause);
   }
   const { response, html } = answer;

@@ -82,6 +82,12 @@ if (handle) {
   });
 }
 
+// A browser leaves what has focus half out of a strip.
+document.addEventListener("focusin", ({ target }) => {
+  if (!target.matches(":is(.aisles, .samples, .forgotten, .choices, .days) :focus-visible")) return;
+  target.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
+
 for (const current of document.querySelectorAll(".days :checked, :is(.aisles, .samples) [aria-current]")) {
   const strip = current.closest(".days, .aisles, .samples form");
   const [inner, outer] = [current.getBoundingClientRect(), strip.getBoundingClientRect()];

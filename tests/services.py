@@ -1,4 +1,4 @@
-"""A pytest plugin: a throwaway PostgreSQL, the machine's Chromium, and real `larder` processes."""
+"""A pytest plugin: throwaway PostgreSQL and Valkey, Chromium, and real `larder` processes."""
 
 import os
 import re
@@ -11,17 +11,22 @@ import tempfile
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 import psutil
+import psycopg
 import pytest
 from django.conf import settings
+from psycopg import sql
 
+from config import conda
 from config.database import disconnect
 from config.home import Home
 from config.postgres.cluster import Cluster
 from config.waiting import wait_until
 
 LARDER = (str(Path(sys.executable).with_name("larder")),)
+VALKEY_VERSION = 9
 PATIENCE = 600  # seconds; only a hang should ever reach it
 # A developer's own shop must stay out of the tests' reach.
 SHOP_VARIABLES = ("LARDER_", "DATABASE_URL", "CELERY_", "EMAIL_URL", "DJANGO_")
@@ -50,6 +55,13 @@ def postgres():
             yield cluster
 
 
+def external_database(postgres, name):
+    """Make an empty database on the tests' server, and give its DATABASE_URL."""
+    with psycopg.connect(postgres.conninfo, autocommit=True) as server:
+        server.execute(sql.SQL("CREATE DATABASE {}").format(sql.Identifier(name)))
+    return f"postgres://larder@{quote(str(postgres.socket_folder), safe='')}:5432/{quote(name)}"
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(postgres):
     disconnect()
@@ -73,6 +85,61 @@ def browser_type_launch_args(browser_type_launch_args):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+class Valkey:
+    """A real broker that keeps nothing on disk: the machine's, or else conda-forge's."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        program = (
+            shutil.which("valkey-server")
+            or shutil.which("redis-server")
+            or conda.fetch("valkey-server", VALKEY_VERSION) / "valkey-server"
+        )
+        log = self.folder / "valkey.log"
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        with log.open("w") as output:
+            self.process = subprocess.Popen([program, *options], cwd=self.folder, stdout=output)
+        await_output(self.process, log, "Ready to accept connections")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def await_output(process, log, text):
+    wait_until(lambda: text in log.read_text() or process.poll() is not None, PATIENCE)
+    assert text in log.read_text(), log.read_text()
+
+
+class CollectedStatic:
+    """Compressing the static files takes seconds, so shops start with an earlier shop's."""
+
+    NAMES = ("collected-static", "collected-static.sources")
+
+    def __init__(self):
+        self._kept = None
+
+    @contextmanager
+    def shared_with(self, home):
+        if self._kept and not (home / self.NAMES[0]).exists():
+            home.mkdir(mode=0o700, exist_ok=True)
+            self._copy(Path(self._kept.name), home)
+        yield
+        if not self._kept and all((home / name).exists() for name in self.NAMES):
+            self._kept = tempfile.TemporaryDirectory(prefix="larder-static-")
+            self._copy(home, self._kept.name)
+
+    def _copy(self, source, target):
+        subprocess.run(["cp", "-a", *(source / name for name in self.NAMES), target], check=True)
+
+
+_static = CollectedStatic()
 
 
 class Larder:
@@ -116,13 +183,23 @@ class Larder:
 
     def up(self, *arguments, until="Ctrl-C"):
         """Start `larder up`, and wait for it to say that the shop is running."""
-        with (self.folder / "up.log").open("w") as log:
-            self.launcher = self.start(
-                "up", "--port", self.port, *arguments, stdin=None, stdout=log, stderr=log
-            )
-        wait_until(lambda: until in self.output or self.launcher.poll() is not None, PATIENCE)
-        assert until in self.output, self.output
+        with _static.shared_with(self.home):
+            self.launcher = self.serve("up", "--port", self.port, *arguments, until=until)
         return self
+
+    def web(self):
+        with _static.shared_with(self.home):
+            return self.serve("web", "--port", self.port, until="Serving")
+
+    def serve(self, command, *arguments, until):
+        """Start a long-lived command, and give its process once it has printed `until`."""
+        with self.log(command).open("w") as log:
+            process = self.start(command, *arguments, stdin=None, stdout=log, stderr=log)
+        await_output(process, self.log(command), until)
+        return process
+
+    def log(self, command):
+        return self.folder / f"{command}.log"
 
     def stop(self, how=signal.SIGINT):
         """Signal `larder up`'s process group, as a terminal does, and give its exit status."""
@@ -132,7 +209,7 @@ class Larder:
     @property
     def output(self):
         """All that the latest `larder up` has printed."""
-        return (self.folder / "up.log").read_text()
+        return self.log("up").read_text()
 
     @property
     def admin_password(self):

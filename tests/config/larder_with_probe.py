@@ -1,10 +1,13 @@
-"""The `larder` command, with one more task for tests to send."""
+"""The `larder` command, with more tasks for tests to send, and a hasty `beat`."""
 
 import os
+import signal
+import sys
 from pathlib import Path
 
 from config.celery import app
 from config.cli import main
+from config.settings.application import CELERY_BEAT_SCHEDULE
 from config.waiting import wait_until
 
 
@@ -18,4 +21,13 @@ def probe(name, *, hold=False):
     wait_until(lambda: not (hold and mark.exists()), seconds=600)
 
 
+@app.task(name="overrun")
+def overrun():
+    """Bring the time limit forward, and stay busy."""
+    assert signal.alarm(1), "no limit was set"
+    wait_until(lambda: False, seconds=600)
+
+
+if sys.argv[1] == "beat":
+    CELERY_BEAT_SCHEDULE["shop.mail.tasks.send_due_mail"]["schedule"] = 0.5
 main()

@@ -3,16 +3,15 @@
 import os
 import signal
 import socket
-from urllib.parse import quote
 
 import psycopg
 import pytest
 
+from config import schema
 from config.home import Home
-from config.postgres import client
 from config.postgres.cluster import Cluster
 from config.waiting import wait_until
-from tests.services import PATIENCE, free_port, temporary_larder
+from tests.services import PATIENCE, external_database, free_port, temporary_larder
 
 HOLD_THE_DATABASE = """
 from django.db import connection
@@ -83,7 +82,7 @@ def test_an_old_schema_is_refused_until_it_is_dumped_and_migrated(shop):
     report = shop.run("migrate").stderr
     newest = max(dumps.iterdir())
     assert str(newest) in report
-    assert len(list(dumps.iterdir())) == client.DUMPS_KEPT
+    assert len(list(dumps.iterdir())) == schema.DUMPS_KEPT
     assert newest.stat().st_mode & 0o077 == 0
     assert b"django_migrations" in newest.read_bytes()
     assert b"django_session" not in newest.read_bytes()
@@ -140,6 +139,13 @@ def test_commands_about_the_source_create_no_shop(larder, arguments):
     assert not larder.home.exists()
 
 
+def test_an_https_shop_passes_the_deployment_checks_and_must_name_its_proxy(larder):
+    larder.environment = {"LARDER_URL": "https://shop.example"}
+    result = larder.run("check", "--deploy")
+    assert result.stdout == "System check identified no issues (0 silenced).\n", result.stderr
+    assert "LARDER_TRUSTED_PROXIES" in refusal(larder.run("web", check=False))
+
+
 def test_an_unusable_folder_gets_one_line(larder):
     larder.home.touch()
     assert "LARDER_HOME" in refusal(larder.run("migrate", check=False))
@@ -153,10 +159,7 @@ def test_a_folder_that_the_database_cannot_reach_gets_one_line_and_is_not_loosen
 
 
 def test_database_url_replaces_the_embedded_database_and_holds_the_queues(larder, postgres):
-    with psycopg.connect(postgres.conninfo, autocommit=True) as server:
-        server.execute('CREATE DATABASE "my shop"')
-    host = quote(str(postgres.socket_folder), safe="")
-    larder.environment = {"DATABASE_URL": f"postgres://larder@{host}:5432/my%20shop"}
+    larder.environment = {"DATABASE_URL": external_database(postgres, "my shop")}
 
     larder.python("from celery import current_app; current_app.send_task('probe', queue='bulk')")
 

@@ -34,12 +34,32 @@ def test_mail_credentials_are_percent_decoded():
         (environment.parse_database, "postgres://me:secret@db.example"),
         (environment.parse_database, "secret"),
         (environment.parse_site, "shop.example"),
+        (environment.parse_bind, "8000"),
+        (environment.parse_bind, "0.0.0.0:70000"),
+        (environment.parse_networks, "proxy.example"),
+        (lambda text: environment.parse_queues(text, ["celery", "bulk"]), "celery,mail"),
     ],
 )
 def test_a_bad_url_is_explained_and_not_repeated(parse, url):
     with pytest.raises(StartError, match="must look like") as refused:
         parse(url)
     assert "secret" not in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("parse", "text"),
+    [(environment.parse_networks, "127.0.0.1, 0.0.0.0/0"), (environment.parse_secret_key, "short")],
+)
+def test_an_unsafe_value_is_refused(parse, text):
+    with pytest.raises(StartError):
+        parse(text)
+
+
+def test_backups_cannot_be_kept_among_the_photos(monkeypatch, tmp_path):
+    monkeypatch.setenv("LARDER_MEDIA_DIR", str(tmp_path))
+    monkeypatch.setenv("LARDER_BACKUP_DIR", str(tmp_path / "backups"))
+    with pytest.raises(StartError, match="LARDER_MEDIA_DIR"):
+        Home.from_environment()
 
 
 def test_the_demo_and_the_real_shop_have_separate_default_folders(monkeypatch):

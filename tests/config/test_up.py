@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from urllib.error import HTTPError
 
@@ -105,6 +106,20 @@ def test_a_long_bulk_task_does_not_hold_up_the_default_queue(shop):
     assert worker_that_ran(shop, "refit")
 
 
+def test_requests_and_tasks_go_to_the_log_and_a_task_past_its_limit_fails(shop):
+    request_id = shop.get("/").headers["X-Request-ID"]
+    shop.python(
+        "from celery import current_app as app\n"
+        "app.send_task('overrun'); app.send_task('probe', ['logged'])"
+    )
+    log = shop.home / "logs/larder.log"
+    next_task = re.compile(r"overrun.*probe\S+ succeeded in", re.DOTALL)
+    assert wait_until(lambda: next_task.search(log.read_text()), PATIENCE)
+    assert re.search(r"Task overrun\S+ raised unexpected: SoftTimeLimitExceeded", log.read_text())
+    assert f"{request_id} 127.0.0.1 GET / 200" in log.read_text()
+    assert request_id not in shop.output
+
+
 def test_a_killed_worker_is_replaced_and_its_task_runs_again(shop):
     send(shop, ("doomed", "celery", True))
     worker = worker_that_ran(shop, "doomed")
@@ -115,9 +130,10 @@ def test_a_killed_worker_is_replaced_and_its_task_runs_again(shop):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_stops_everything(shop, how):
+    earlier = shop.output
     assert shop.stop(how) == 0
     assert shop.processes() == []
-    assert "Traceback" not in shop.output
+    assert "Traceback" not in shop.output.removeprefix(earlier)
 
 
 @pytest.mark.parametrize("victims", ["launcher", "everything"])
@@ -138,11 +154,28 @@ def test_a_restart_after_kill_9_loses_nothing_and_leaves_no_strays(shop, victims
     assert shop.processes() == []
 
 
-def test_the_shop_stops_and_says_so_when_its_database_dies(shop):
-    Cluster(Home(shop.home)).server().kill()
-    assert shop.launcher.wait(PATIENCE) == 1
-    assert shop.output.splitlines()[-1].startswith("The database has stopped")
+def test_the_database_does_not_outlive_a_killed_launcher(shop):
+    shop.stop(signal.SIGKILL)
     assert wait_until(lambda: not shop.processes(), PATIENCE)
+
+
+def test_a_killed_database_is_restarted_and_pages_and_tasks_go_on(shop):
+    def serves():
+        with suppress(HTTPError):
+            return shop.get("/")
+
+    send(shop, ("meanwhile", "celery", True))
+    worker_that_ran(shop, "meanwhile")
+    Cluster(Home(shop.home)).server().kill()
+    assert wait_until(lambda: "The database has stopped" in shop.output, PATIENCE)
+    assert wait_until(serves, PATIENCE)
+    send(shop, ("afterwards", "celery", False))
+
+    def has_moved_on():
+        (shop.folder / "meanwhile").unlink(missing_ok=True)  # it may run twice
+        return (shop.folder / "afterwards").exists()
+
+    assert wait_until(has_moved_on, PATIENCE)
 
 
 def test_up_migrates_an_old_schema_after_a_dump_and_forgets_a_changed_password(shop):
@@ -170,7 +203,7 @@ def test_the_demo_never_enters_a_real_shop(shop):
 def test_ctrl_c_stops_the_demos_build_and_a_demo_never_runs_as_a_real_shop(larder):
     larder.up("--demo", until="Setting up")
     launcher = psutil.Process(larder.launcher.pid)
-    assert wait_until(lambda: len(launcher.children()) > 1, PATIENCE)  # more than the database
+    assert wait_until(lambda: len(launcher.children()) > 2, PATIENCE)  # the database and its heir
     assert larder.stop() == 0
     assert larder.processes() == []
     assert "Traceback" not in larder.output

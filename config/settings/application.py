@@ -149,6 +149,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["shop.core.parsing.JSONParser"],
     "DEFAULT_THROTTLE_CLASSES": ["shop.clients.throttling.Throttle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_METADATA_CLASS": None,  # the schema says what OPTIONS would
     "DEFAULT_PAGINATION_CLASS": "shop.core.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "shop.clients.schema.AutoSchema",
     "EXCEPTION_HANDLER": "shop.core.api.exception_handler",

@@ -28,6 +28,7 @@ def error(response):
         ("GET", "cart/", {"Authorization": "Bearer no"}, (401, "authentication_failed")),
         ("GET", "cart/", {"Authorization": "Bearer \xff"}, (401, "authentication_failed")),
         ("DELETE", "shop/", {}, (405, "method_not_allowed")),
+        ("OPTIONS", "shop/", {}, (405, "method_not_allowed")),
         ("DELETE", "schema/", {}, (405, "method_not_allowed")),
         ("DELETE", "docs/", {}, (405, "method_not_allowed")),
         ("GET", "shop/", {"Accept": "text/csv"}, (406, "not_acceptable")),

@@ -107,7 +107,9 @@ def test_the_cart_and_an_order_become_regulars(api, household):
     milk, tea = factories.product(), factories.product()
     factories.slot_pattern()
     slot = api.get(f"{API}standing-order/slots/").json()[-1]["key"]
-    api.put(f"{API}standing-order/", {"slot": slot, "address": factories.address(household).pk})
+    terms = {"slot": slot, "address": factories.address(household).pk}
+    started = api.put(f"{API}standing-order/", terms | {"regulars": lines({milk: 1})["lines"]})
+    assert started.status_code == 200, started.json()
     factories.cart(household, {milk: 2})
     order = factories.past_order(household, "2024-01-01", {tea: 1})
     api.post(f"{API}standing-order/regulars/")

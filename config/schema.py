@@ -90,7 +90,7 @@ def missing_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:
 
 def unknown_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:
     squashed = {key for migration in loader.replacements.values() for key in migration.replaces}
-    return applied - loader.disk_migrations.keys() - squashed
+    return applied.difference(loader.disk_migrations, squashed)
 
 
 def _refuse_newer(loader: MigrationLoader) -> None:

@@ -26,7 +26,8 @@ def back_up(home: Home, *, replaced: bool = False) -> Backup:
             backup = Backup.named(home.backups, datetime.now(UTC), replaced=replaced)
             _write_whole(home, backup)
             if not replaced:  # or the backup that is about to be restored might go
-                for old in surplus(backups_in(home.backups)):
+                # Those dated later, by a clock that ran ahead, must not push this one out.
+                for old in surplus([each for each in backups_in(home.backups) if each <= backup]):
                     shutil.rmtree(old.path.rename(_draft(home).path))
     except OSError as error:
         raise StartError(f"Cannot back up into {home.backups}: {error.strerror}") from error
@@ -50,7 +51,8 @@ def _write_whole(home: Home, backup: Backup) -> None:
         draft.path.chmod(0o700)
         dumps.dump(draft.dump)  # first: a photo is stored before the row that names it
         for name in files_under(home.media):
-            _save_photo(home.media / name, draft.media / name, previous and previous.media / name)
+            earlier_copy = previous.media / name if previous else None
+            _save_photo(home.media / name, draft.media / name, earlier_copy)
         for key in filter(Path.exists, home.keys):
             copy_privately(key, draft.path / key.name)
         with writing_privately(draft.postgresql_version) as file:

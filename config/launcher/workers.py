@@ -57,7 +57,7 @@ def _work_on(queue: str, *, alone: bool) -> None:
         broker.release_taken_tasks(queue)
     signal.signal(signal.SIGTERM, _stop_after_this_task)
     _limit_tasks(TASK_SECONDS[queue])
-    app.Task.Request = SurelyAcknowledged
+    app.Task.Request = f"{__name__}:{SurelyAcknowledged.__name__}"
     # Not app.Worker, which adds a terminal's banners, logging and signal handlers.
     app.WorkController(
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",

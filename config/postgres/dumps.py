@@ -46,7 +46,7 @@ def check(path: Path) -> None:
 def load(path: Path) -> None:
     """Replace all that the database holds, in one transaction: a damaged dump changes nothing."""
     psql = _connecting("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse")
-    script = [_program("pg_restore"), "--no-owner", "--no-privileges", "--no-comments", "--file=-"]
+    options = ["--no-owner", "--no-privileges", "--no-comments", "--file=-"]
     with tempfile.TemporaryFile() as complaints:
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
         with subprocess.Popen(**psql, **pipes, stderr=complaints, bufsize=0) as session:
@@ -54,7 +54,11 @@ def load(path: Path) -> None:
             is_whole = False
             with suppress(BrokenPipeError):  # psql has given up, and says why
                 session.stdin.write(CLEAR)
-                reader = subprocess.run([*script, path], stdout=session.stdin, stderr=complaints)
+                reader = subprocess.run(
+                    [_program("pg_restore"), *options, path],
+                    stdout=session.stdin,
+                    stderr=complaints,
+                )
                 if is_whole := reader.returncode == 0:
                     session.stdin.write(COMMIT)
         if session.returncode or not is_whole:

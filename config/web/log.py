@@ -53,7 +53,7 @@ def public_path(request: HttpRequest) -> str:
             root, _, rest = path[1:].partition("/")
             path = f"/{root}/*" if rest else path
         else:
-            for part in match.captured_kwargs.values():
+            for part in match.kwargs.values():
                 if isinstance(part, str) and part and not part.isdecimal():
                     path = "*".join(path.rsplit(part, 1))
     return escape_uri_path(path[:LONGEST_PATH])

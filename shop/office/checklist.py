@@ -90,9 +90,7 @@ def _address(request: HttpRequest) -> Check:
         detail = _("This page did not come over HTTPS from a proxy in LARDER_TRUSTED_PROXIES.")
     else:
         detail = settings.SITE_URL
-    return Check(
-        "https", _("The shop has an HTTPS address"), is_https and request.is_secure(), detail
-    )
+    return Check("https", _("Serve the shop over HTTPS"), is_https and request.is_secure(), detail)
 
 
 def _proxy(request: HttpRequest) -> Check:
@@ -105,13 +103,15 @@ def _proxy(request: HttpRequest) -> Check:
         )
     else:
         detail = _("You appear as %s, which should be your own address.")
-    return Check("proxy", _("It tells one shopper from another"), not is_proxy, detail % seen)
+    return Check(
+        "proxy", _("Pass shoppers' addresses on from the proxy"), not is_proxy, detail % seen
+    )
 
 
 def _sender() -> Check:
     passed = _is_reachable(settings.DEFAULT_FROM_EMAIL)
     detail = _("It is from %s.") if passed else _("It is from %s. Set LARDER_FROM_EMAIL.")
-    title = _("Mail comes from your own address")
+    title = _("Send mail from your own address")
     return Check("sender", title, passed, detail % settings.DEFAULT_FROM_EMAIL)
 
 
@@ -123,7 +123,7 @@ def _mail_server() -> Check:
         detail = _("%s accepted a test mail.") % settings.EMAIL_HOST
     else:
         detail = _("No test mail has gone through %s yet.") % settings.EMAIL_HOST
-    return Check("mail", _("A mail server takes the shop's mail"), passed, detail)
+    return Check("mail", _("Connect a mail server, and test it"), passed, detail)
 
 
 def _admins() -> list[User]:
@@ -131,7 +131,7 @@ def _admins() -> list[User]:
 
 
 def _admin_password() -> Check:
-    title = _("The generated password has been changed")
+    title = _("Change the generated password")
     if settings.ADMIN_PASSWORD_FILE.exists():
         generated = settings.ADMIN_PASSWORD_FILE.read_text()
         for admin in _admins():
@@ -143,7 +143,7 @@ def _admin_password() -> Check:
 
 
 def _admin_address() -> Check:
-    title = _("Administrators have real addresses")
+    title = _("Give administrators real addresses")
     for admin in _admins():
         if not _is_reachable(admin.email):
             detail = _("No link to reset a password can reach %s.") % admin.email
@@ -163,14 +163,14 @@ def _backup() -> Check:
         detail = _("An external database gets no nightly one. Run “larder backup” every day.")
     else:
         detail = _("The first is taken tonight, or now by “larder backup”.")
-    return Check("backup", _("There is a recent backup"), passed, detail)
+    return Check("backup", _("Have a recent backup"), passed, detail)
 
 
 def _settings() -> Check:
     shop = current_shop()
     return Check(
         "settings",
-        _("The shop's settings have been reviewed"),
+        _("Review the shop's settings"),
         shop.reviewed_at is not None,
         f"{shop.name} · {shop.currency} · {shop.time_zone}",
         reverse("admin:core_shop_changelist"),
@@ -181,11 +181,11 @@ def _products() -> Check:
     count = Product.objects.filter(on_sale=True).count()
     detail = ngettext("%d is on sale.", "%d are on sale.", count) % count
     url = reverse("admin:catalogue_product_changelist")
-    return Check("products", _("There are products"), count > 0, detail, url)
+    return Check("products", _("Put products on sale"), count > 0, detail, url)
 
 
 def _slots() -> Check:
     count = sum(opening.places_left > 0 for opening in openings(timezone.now()))
     detail = ngettext("%d can be booked now.", "%d can be booked now.", count) % count
     url = reverse("admin:delivery_slotpattern_changelist")
-    return Check("slots", _("There are delivery or collection slots"), count > 0, detail, url)
+    return Check("slots", _("Open delivery or collection slots"), count > 0, detail, url)

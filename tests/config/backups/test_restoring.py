@@ -84,8 +84,15 @@ def test_a_backup_restored_into_an_empty_folder_matches_every_table_and_photo(or
     assert restored.processes() == []
 
 
-def test_backups_are_private_and_share_their_photos(original):
+def test_backups_are_private_and_rotated_and_share_their_photos(original):
+    shelf = original.home / "backups"
+    for year in (*range(2001, 2010), *range(2901, 2910)):
+        (shelf / f"{year}-01-01T030000.000000Z").mkdir()
+
     second = Path(original.run("backup").stdout.strip())
+
+    assert second.exists()
+    assert backups_in(shelf)[-1].taken_at.year in (2004, 2005)  # the later, if midnight has passed
     assert [path for path in (second, *second.rglob("*")) if path.stat().st_mode & 0o077] == []
     for name in photos_in(original.home):
         assert (second / "media" / name).samefile(original.backup / "media" / name)

@@ -18,6 +18,7 @@ from recommender.knowledge import Knowledge, current_knowledge
 from recommender.models import StoredHouseholdFit
 from shop.catalogue.snapshot import Catalogue
 from shop.core.signals import process_started
+from shop.core.statements import first, statement
 
 logger = logging.getLogger(__name__)
 
@@ -52,8 +53,7 @@ def shared_tree(knowledge: Knowledge, version: int | None = None) -> Served:
 
 def own_tree(knowledge: Knowledge, household_id: int, tree_id: int = 0) -> Served | None:
     """That edition of the household's if it is still kept, and else its newest."""
-    trees = StoredTree.objects.filter(fit=household_id).alias(asked_for=Q(pk=tree_id))
-    stored = trees.order_by("-asked_for", "-pk").first()
+    stored = first(_stored_tree(household_id, tree_id))
     if stored is None:
         return None
     try:
@@ -64,6 +64,12 @@ def own_tree(knowledge: Knowledge, household_id: int, tree_id: int = 0) -> Serve
         return None
     shared = shared_tree(knowledge, stored.version)
     return Served(shared.version, stored.pk, shared.facets, shared.baseline, edition)
+
+
+@statement
+def _stored_tree(household_id: int, tree_id: int) -> QuerySet[StoredTree]:
+    trees = StoredTree.objects.filter(fit=household_id).alias(asked_for=Q(pk=tree_id))
+    return trees.order_by("-asked_for", "-pk")[:1]
 
 
 @receiver(household_refitted)

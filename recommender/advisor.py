@@ -1,18 +1,21 @@
 """What the models know of the shopper of one request."""
 
 from collections.abc import Iterable, Mapping
+from datetime import date
 
 import numpy as np
 from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.household import HouseholdFit, Occasion
 from recommender.knowledge import current_knowledge, read_household_fit
-from recommender.models import StoredHouseholdFit
+from recommender.models import StockCorrection, StoredHouseholdFit
 from recommender.offers.coverage import coverage
-from recommender.week.feedback import recent_corrections
+from recommender.week.feedback import quiet_after
 from shop.cart.visit import Visit
+from shop.core.statements import first, statement
 from shop.orders.received import products_for
 from shop.storefront.tiles import Tile, load_tiles
 
@@ -28,9 +31,7 @@ class Advisor:
         household = self.visit.household
         if household is None or not (household.revision and household.personalised):
             return None
-        corrected = recent_corrections(household, self.visit.today.toordinal()).values("product")
-        stored = StoredHouseholdFit.objects.annotate(corrected_ids=ArraySubquery(corrected))
-        return stored.filter(pk=household.pk).first()
+        return first(_stored_fit(household.pk, quiet_after(self.visit.today.toordinal())))
 
     @cached_property
     def stocked(self) -> Mask:
@@ -88,3 +89,10 @@ class Advisor:
     def tiles_to_add(self, product_ids: Iterable[int]) -> Mapping[int, Tile]:
         """By id. Their products know whether they are `familiar`, which `Screen.may_add` asks."""
         return load_tiles(self.visit, product_ids, products_for(self.visit.household))
+
+
+@statement
+def _stored_fit(household_id: int, after: date) -> QuerySet[StoredHouseholdFit]:
+    corrected = StockCorrection.objects.filter(household=household_id, day__gt=after)
+    fits = StoredHouseholdFit.objects.filter(pk=household_id)
+    return fits.annotate(corrected_ids=ArraySubquery(corrected.values("product")))

@@ -6,9 +6,6 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-from django.contrib.postgres.fields import ArrayField
-from django.db.models import BigIntegerField, F, Func, IntegerField, Q, QuerySet, Value
-from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
@@ -18,6 +15,7 @@ from recommender.offers.dismissals import dismissed_ids
 from recommender.offers.market import current_market
 from recommender.offers.method import current_method
 from recommender.offers.nudges import Nudge, nudges
+from recommender.offers.stock import first_available, sold_out_ids
 from recommender.offers.wording import in_words
 from recommender.promotionrank.five import CART_PLACES, choose_five
 from recommender.promotionrank.inputs import Shopper, as_pool_types
@@ -33,10 +31,8 @@ from shop.pricing.terms import Offer
 from shop.promotions.wording import headline
 from shop.storefront.tiles import Badge, Tile, load_tiles
 
-# How deep each queue of spares goes, and how many of its available products are read.
+# How deep each queue of spares goes.
 SPARES = 100
-READ = 10
-SOLD_OUT = Q(stock__lte=F("reserved"))
 
 
 @dataclass(frozen=True)
@@ -82,6 +78,13 @@ class Board:
             return []
         return [*map(self._nudging, self._nudges), *self._present(self._settle_five())]
 
+    def would_show(self, promotion_id: int, sold_out: Ints) -> bool:
+        """Whether it is among the five. Those who ask of many shoppers read `sold_out` once."""
+        five = self._choose(self._open & ~self.ranking.among(sold_out))
+        own = [pair for pair in five if self.pairs.promotions[pair] == promotion_id]
+        self._load(own)
+        return any(map(self._badge, own))
+
     @cached_property
     def ranked(self) -> Ints:
         """One pair for each promotion that this shopper can have, best first."""
@@ -110,8 +113,7 @@ class Board:
     @cached_property
     def _unavailable(self) -> Mask:
         """The pairs whose products are sold out, in one query."""
-        ids = Product.objects.filter(SOLD_OUT, on_sale=True).values_list("pk", flat=True)
-        return self.ranking.among(self.advisor.rows(ids))
+        return self.ranking.among(self.advisor.rows(sold_out_ids()))
 
     def _settle_five(self) -> list[int]:
         """Stock is not in memory, and a page can spare one query however much is sold out."""
@@ -149,18 +151,11 @@ class Board:
         best = running[largest(self.ranking.scores[running], SPARES)].tolist()
         leaders = self.ranking.best_first(rest)[:SPARES].tolist()
         queues = [*five, *self._choose(rest), *best], leaders
-        by_score, by_promotion = map(self._first_available, queues)
-        products = list(Product.objects.for_pricing().filter(pk__in=by_score.union(by_promotion)))
+        ids = (self.advisor.catalogue.ids[self.pairs.rows[queue]].tolist() for queue in queues)
+        products = first_available(*ids)
         rows = np.searchsorted(self.advisor.catalogue.ids, [product.pk for product in products])
         for row, product in zip(rows.tolist(), products, strict=True):
             self._tiles[row] = Tile(product, self.visit)
-
-    def _first_available(self, queue: list[int]) -> QuerySet[Product, tuple[int]]:
-        ids = self.advisor.catalogue.ids[self.pairs.rows[queue]].tolist()
-        in_order = Cast(Value(ids), ArrayField(BigIntegerField()))
-        place = Func(in_order, F("pk"), function="array_position", output_field=IntegerField())
-        available = Product.objects.filter(~SOLD_OUT, on_sale=True, pk__in=ids)
-        return available.order_by(place).values_list("pk")[:READ]
 
     def _badge(self, pair: int) -> Badge | None:
         """None unless the product may be suggested now, and this promotion would save on it."""

@@ -48,4 +48,9 @@ def recently_corrected(household: Household, today: int) -> list[int]:
 
 
 def recent_corrections(household: Household, today: int) -> QuerySet[StockCorrection]:
-    return household.stock_corrections.filter(day__gt=date.fromordinal(today - QUIET_DAYS))
+    return household.stock_corrections.filter(day__gt=quiet_after(today))
+
+
+def quiet_after(today: int) -> date:
+    """The corrections of later days still keep their types out."""
+    return date.fromordinal(today - QUIET_DAYS)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.screen import Screen, Warnings
 from shop.catalogue.stock import shortage
 from shop.core.current import format_money
+from shop.core.statements import statement
 from shop.pricing.arithmetic import divide
 from shop.pricing.quote import PricedLine, Quote
 from shop.pricing.terms import MULTIBUYS, PRODUCT_KINDS, Offer
@@ -82,13 +84,7 @@ class Contents:
     def of(cls, cart: Cart | None, till: Till, screen: Screen | None = None) -> "Contents":
         if cart is None:
             return cls(till, {})
-        products = (
-            Product.objects.for_pricing()
-            .filter(cart_lines__cart=cart)
-            .annotate(in_cart=F("cart_lines__quantity"))
-            .order_by("cart_lines__pk")
-        )
-        quantities: dict[Product, int] = {product: product.in_cart for product in products}
+        quantities = {product: product.in_cart for product in _products_in(cart.pk)}
         return cls(till, quantities, cart.codes, screen)
 
     @cached_property
@@ -161,3 +157,9 @@ class Contents:
         if lines and offer.min_spend > spend:
             return _("It needs a spend of %s.") % format_money(offer.min_spend)
         return _("It does not apply to this cart, or another offer saves you more.")
+
+
+@statement
+def _products_in(cart_id: int) -> QuerySet[Any]:
+    products = Product.objects.for_pricing().filter(cart_lines__cart=cart_id)
+    return products.annotate(in_cart=F("cart_lines__quantity")).order_by("cart_lines__pk")

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from shop.accounts.models import Household
 from shop.catalogue.models import Product
+from shop.core.statements import statement
 
 
 class Cart(models.Model):
@@ -21,7 +22,7 @@ class Cart(models.Model):
         return f"Cart {self.pk}"
 
     def quantities(self) -> dict[int, int]:
-        return dict(self.lines.order_by("pk").values_list("product", "quantity"))
+        return dict(_quantities_in(self.pk))
 
 
 class CartLine(models.Model):
@@ -37,3 +38,8 @@ class CartLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.quantity} of {self.product}"
+
+
+@statement
+def _quantities_in(cart_id: int) -> models.QuerySet[CartLine, tuple[int, int]]:
+    return CartLine.objects.filter(cart=cart_id).order_by("pk").values_list("product", "quantity")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from itertools import islice
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,8 @@ from shop.cart.models import Cart, CartLine
 from shop.catalogue.models import Product
 from shop.catalogue.stock import shortage
 from shop.core.errors import Refusal
-from shop.core.locks import lock
+from shop.core.locks import lock, locking
+from shop.core.statements import statement
 from shop.promotions.models import normal_code
 from shop.promotions.till import MAX_CODES, Till
 
@@ -119,9 +121,14 @@ def adopt_cart(guest_cart_id: int, household_id: int) -> int:
     return max(0, len(merged) - MAX_LINES)
 
 
+@statement
+def _lock_cart(pk: int) -> QuerySet[Cart]:
+    return locking(Cart.objects.filter(pk=pk))
+
+
 def _locked(cart: Cart) -> Cart:
     # A guest's is gone if they have just signed in from another tab.
-    if not (found := lock(Cart.objects.filter(pk=cart.pk))):
+    if not (found := _lock_cart(cart.pk)):
         raise Refusal("cart_changed", _("Your cart has changed. Please try again."))
     return found[0]
 
@@ -137,7 +144,8 @@ def _set(cart: Cart, wanted: Mapping[Product, int], held: Mapping[int, int]) -> 
     removed = {product.pk for product, quantity in wanted.items() if not quantity}
     kept = {product.pk: quantity for product, quantity in wanted.items() if quantity}
     _require_room({pk: held[pk] for pk in held.keys() - removed}, kept)
-    cart.lines.filter(product__in=removed).delete()
+    if removed:
+        cart.lines.filter(product__in=removed).delete()
     _write(cart, kept)
     added_to_cart.send(Cart, products=[p for p in wanted if wanted[p] > held.get(p.pk, 0)])
 

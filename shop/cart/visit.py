@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.contrib.auth.signals import user_logged_in
 from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
@@ -19,6 +20,7 @@ from shop.cart.models import Cart
 from shop.cart.services import adopt_cart
 from shop.catalogue.models import Product
 from shop.catalogue.screen import Screen
+from shop.core.statements import first, statement
 from shop.promotions.future import previewed_moment
 from shop.promotions.till import Till
 
@@ -79,9 +81,9 @@ class Visit:
     @cached_property
     def cart(self) -> Cart | None:
         if self.household:
-            return Cart.objects.filter(household=self.household).first()
+            return first(_households_cart(self.household.pk))
         pk = self.session.get(GUEST_CART)
-        return Cart.objects.filter(pk=pk, household=None).first() if pk else None
+        return first(_guests_cart(pk)) if pk else None
 
     def open_cart(self) -> Cart:
         """The cart, made now if this is its first change: looking around stores nothing."""
@@ -105,6 +107,16 @@ class Visit:
     def screen(self) -> Screen:
         catalogue = self.till.catalogue
         return self.household.screen(catalogue) if self.household else Screen(catalogue)
+
+
+@statement
+def _households_cart(household_id: int) -> QuerySet[Cart]:
+    return Cart.objects.filter(household=household_id)
+
+
+@statement
+def _guests_cart(pk: int) -> QuerySet[Cart]:
+    return Cart.objects.filter(pk=pk, household=None)
 
 
 def visit_context(request: HttpRequest) -> dict[str, object]:

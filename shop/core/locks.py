@@ -12,8 +12,12 @@ M = TypeVar("M", bound=Model)
 
 def lock(rows: QuerySet[M]) -> list[M]:
     """The rows as they are now, held until the transaction ends."""
+    return list(locking(rows))
+
+
+def locking(rows: QuerySet[M]) -> QuerySet[M]:
     # NO KEY leaves others free to insert rows that merely refer to these.
-    return list(rows.order_by("pk").select_for_update(of=["self"], no_key=True))
+    return rows.order_by("pk").select_for_update(of=["self"], no_key=True)
 
 
 def lock_one(rows: QuerySet[M], pk: object) -> M:

@@ -14,6 +14,7 @@ from shop.core.fields import MoneyField, percent_field
 from shop.core.languages import language_names
 from shop.core.locks import lock_one
 from shop.core.money import Currency
+from shop.core.statements import statement
 
 
 class RevisionManager(models.Manager["Revision"]):
@@ -66,14 +67,19 @@ def language_choices() -> list[tuple[str, str]]:
     return [(name, name.title()) for name in language_names()]
 
 
+@statement
+def _with_revisions() -> models.QuerySet["Shop"]:
+    revisions = Revision.objects.values(pair=JSONArray("subject", "number"))
+    return Shop.objects.annotate(revisions=ArraySubquery(revisions)).filter(pk=1)
+
+
 class ShopManager(models.Manager["Shop"]):
     def current(self) -> "Shop":
         """The shop with its revisions, in one query."""
-        revisions = Revision.objects.values(pair=JSONArray("subject", "number"))
-        shops = self.annotate(revisions=ArraySubquery(revisions))
-        shop, created = shops.get_or_create(pk=1)
-        # A row that has just been made comes without its annotation.
-        return shops.get() if created else shop
+        if not (found := _with_revisions()):
+            self.get_or_create(pk=1)
+            found = _with_revisions()
+        return found[0]
 
 
 class Shop(models.Model):

@@ -2,23 +2,27 @@
 
 from collections.abc import Set
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from shop.core.errors import Refusal
 from shop.core.locks import lock
+from shop.core.statements import statement
 from shop.promotions.models import Promotion, Usage
 
 
 def used_up(household_id: int | None) -> set[int]:
     """The promotions that this household, or everyone together, can use no more."""
+    return {pk for (pk,) in _used_up(household_id)}
+
+
+@statement
+def _used_up(household_id: int | None) -> QuerySet[Promotion, tuple[int]]:
     spent = Promotion.objects.filter(times_used__gte=F("limit_total")).values_list("pk")
-    if household_id is not None:
-        own = Usage.objects.filter(
-            household=household_id, orders__gte=F("promotion__limit_per_household")
-        )
-        spent = spent.union(own.values_list("promotion"))
-    return {pk for (pk,) in spent}
+    own = Usage.objects.filter(
+        household=household_id, orders__gte=F("promotion__limit_per_household")
+    )
+    return spent.union(own.values_list("promotion"))
 
 
 def exchange_uses(household_id: int, before: Set[int], after: Set[int]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from django.db.models import QuerySet
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,7 @@ from shop.catalogue.screen import Warnings
 from shop.catalogue.sizes import Measure
 from shop.catalogue.snapshot import Shelf
 from shop.core.current import format_money
+from shop.core.statements import statement
 from shop.pricing.quote import PricedLine, quote
 from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Kind, Line, Offer
 from shop.promotions.wording import headline, terms
@@ -134,6 +136,13 @@ def load_tiles(
 ) -> Mapping[int, Tile]:
     """Those that are on sale, in the order given."""
     ids = [int(pk) for pk in product_ids]
-    source = Product.objects.for_pricing() if source is None else source
-    products = source.filter(on_sale=True).in_bulk(ids)
+    if not ids:
+        return {}
+    found = _on_sale(ids) if source is None else source.filter(on_sale=True, pk__any=ids)
+    products = {product.pk: product for product in found}
     return {pk: Tile(products[pk], visit) for pk in ids if pk in products}
+
+
+@statement
+def _on_sale(ids: list[int]) -> QuerySet[Product]:
+    return Product.objects.for_pricing().filter(on_sale=True, pk__any=ids)

@@ -6,8 +6,9 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
@@ -16,6 +17,7 @@ from shop.cart import services
 from shop.cart.codes import enter_code
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
+from shop.core.statements import first, statement
 from shop.core.views import redirect_back, refusal_as_message
 from shop.storefront.stale import describe, differing, number, quantities_in
 
@@ -32,7 +34,8 @@ def change(request: HttpRequest) -> HttpResponse:
     pk, _colon, steps = target.partition(":")
     if action not in (*STEPS, "remove"):
         raise BadRequest
-    product = get_object_or_404(Product.objects.select_related("brand"), pk=number(pk))
+    if (product := first(_products([number(pk)]))) is None:
+        raise Http404
     cart = Visit.of(request).open_cart()
     with refusal_as_message(request):
         if action == "remove":
@@ -54,7 +57,7 @@ def fill(request: HttpRequest) -> HttpResponse:
         for value in filter(None, values) if name.startswith("line") else ():
             pk, _colon, quantity = value.partition(":")
             wanted[number(pk)] += number(quantity)
-    products = Product.objects.select_related("brand").in_bulk(wanted)
+    products = {product.pk: product for product in _products(list(wanted))}
     with refusal_as_message(request):
         quantities = {products[pk]: quantity for pk, quantity in wanted.items() if pk in products}
         _top_up(request, quantities)
@@ -67,7 +70,7 @@ def clear(request: HttpRequest) -> HttpResponse:
     shown = quantities_in(request.POST.get("shown", ""))
     with refusal_as_message(request):
         services.remove_products(Visit.of(request).open_cart(), shown)
-    return _changed(request, Product.objects.select_related("brand").filter(pk__in=shown))
+    return _changed(request, _products(list(shown)))
 
 
 @require_safe
@@ -91,6 +94,11 @@ def code(request: HttpRequest) -> HttpResponse:
     return _changed(request, [])
 
 
+@statement
+def _products(ids: list[int]) -> QuerySet[Product]:
+    return Product.objects.select_related("brand").filter(pk__any=ids)
+
+
 def _top_up(request: HttpRequest, quantities: Mapping[Product, int]) -> None:
     for problem in services.top_up(Visit.of(request).open_cart(), quantities):
         messages.warning(request, problem)
@@ -106,7 +114,7 @@ def _outdated(request: HttpRequest, besides: Collection[Product]) -> list[Produc
         return []
     ids = differing(_shown(request), Visit.of(request).contents.by_id)
     ids -= {product.pk for product in besides}
-    return list(Product.objects.select_related("brand").filter(pk__in=ids))
+    return _products(list(ids)) if ids else []
 
 
 def _changed(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from shop.catalogue.diets import NONE, Ingredient, Sensitive
 from shop.catalogue.models import MAX_GRAMS, PATH_SEPARATOR, SoldBy
 from shop.catalogue.photos import renditions
 from shop.imports import allergens
@@ -25,7 +26,7 @@ LAYOUT = Layout(
     optional=[
         *("name", "price", "category", "emoji", "brand", "size", "sold_by", "portion", "stock"),
         *("tax_rate", "on_sale", "barcode", "min_age", "labels", "allergens", "ingredients"),
-        *("description", "type", "image", ATTRIBUTE),
+        *("holds", "sensitive", "description", "type", "image", ATTRIBUTE),
     ],
     # None is for a cost, a supplier, tags or a shipping weight: a guess must publish nothing.
     synonyms={
@@ -85,13 +86,23 @@ def _parsers(job: Job, table: Table) -> dict[str, Callable[[str], Any]]:
         "portion": numbers.whole(1, MAX_GRAMS),
         "stock": numbers.whole(0, MAX_STOCK),
         "tax_rate": numbers.percent,
-        "barcode": cells.identifier(32),
+        "barcode": cells.barcode,
         "description": cells.text(10_000),
         "ingredients": cells.text(10_000),
         "labels": lambda cell: list(map(cells.line(60), cells.items(cell))) or None,
         "min_age": numbers.whole(0, 99),
         "on_sale": cells.yes_or_no,
+        "holds": _holds,
+        "sensitive": cells.choice({each: each for each in (*Sensitive.values, NONE)}),
     }
+
+
+def _holds(cell: str) -> list[str] | None:
+    known = cells.choice({each: each for each in (*Ingredient.values, NONE)})
+    holds = list(dict.fromkeys(map(known, cells.items(cell))))
+    if NONE in holds and len(holds) > 1:
+        raise ValueError(f"{cell[:60]!r} says both {NONE} and more than that")
+    return holds or None
 
 
 def _attributes(table: Table) -> Columns:

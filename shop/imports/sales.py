@@ -28,8 +28,11 @@ def import_sales(job: Job, table: Table) -> None:
     if job.by and not job.by.has_perms(PERMISSIONS):
         job.report.note("Sale prices with dates left out, as you may not change promotions", skus)
         return
+    rows = zip(*map(sales.column, ("name", "sku", "sale_first_day", "sale_last_day")), strict=True)
+    # A promotion is known by its name, and next month's sale is another one.
     names = [
-        f"Sale: {name[:120]} ({sku})" for name, sku in zip(sales.column("name"), skus, strict=True)
+        f"Sale: {name[:100]} ({sku}) {f'until {last[:10]}' if last else f'from {first[:10]}'}"
+        for name, sku, first, last in rows
     ]
     cells = {column: sales.column(source) for column, source in COLUMN_OF.items()}
     promotions = replace(

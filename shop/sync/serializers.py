@@ -53,6 +53,10 @@ class SyncedProductSerializer(Plain):
     labels = serializers.ListField(child=serializers.CharField(), required=False)
     allergens = _text("As in a file: milk, soy; may contain sesame.")
     ingredients = _text()
+    holds = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="For diets: meat, dairy; or none."
+    )
+    sensitive = _text("Its kind, such as alcohol; or none.")
     description = _text()
     type = _text()
     attributes = serializers.DictField(

@@ -37,6 +37,12 @@ def identifier(limit: int) -> Callable[[str], str]:
     return parse
 
 
+def barcode(cell: str) -> str:
+    """Without the grouping or the decimals that a spreadsheet gives a number."""
+    digits = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,]00?)?", cell)
+    return identifier(32)(re.sub(r"\D", "", digits[1]) if digits else cell)
+
+
 def loose(identifier: str) -> str:
     """What stays the same when a spreadsheet turns 001234 into 1234, 1,234 or 1234.0."""
     return re.sub(r"^0+|[.,]0{1,2}$|[.,'\s]", "", identifier).lower()

@@ -23,6 +23,8 @@ MAX_TITLE_ROWS = 30
 HEADER_SAMPLE = 2**17
 ROWS_A_STEP = 10_000
 SEPARATORS = ",;\t|"
+# It closes a table that was copied from a chat or a wiki.
+FENCE = ("```",)
 ATTRIBUTE = "attribute:"
 
 NumberedRow = tuple[int, list[str]]
@@ -136,7 +138,7 @@ def _columns(
     numbers, rows = [], []
     for number, row in body:
         cells = tuple(map(_clean, row))
-        if not any(cells) or _repeats(header, cells):
+        if not any(cells) or cells == FENCE or _repeats(header, cells):
             continue
         # Even an empty extra cell can mean that "milk, soy" or "2,40" has shifted the others.
         if len(cells) > width or any(cells[len(header) :]):

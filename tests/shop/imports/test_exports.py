@@ -41,6 +41,8 @@ def fill_shop():
         attributes={"Fat": "-1%"},
         contains=["milk"],
         may_contain=["soy"],
+        holds=["meat", "dairy"],
+        sensitive="none",
         description='Says "moo",\ntwice; loudly',
     )
     ham = factories.product(
@@ -48,7 +50,7 @@ def fill_shop():
     )
     factories.product("'=free", 0, allergens_complete=True, min_age=18, barcode="0042")
     factories.product("Gone", on_sale=False, stock=0, tax_rate=0)
-    Category.objects.filter(name="Dairy").update(emoji="🧀")
+    Category.objects.filter(name="Dairy").update(emoji="🧀", holds=["dairy"])
     deliver(factories.order(household, {milk: 2, ham: 500}))
     factories.past_order(household, date(2024, 3, 4), {milk: 1})
     factories.promotion("n_for_price", [milk, ham], buy=2, amount=500, paused=True, name="+1")

@@ -134,6 +134,17 @@ def test_a_draft_that_gets_a_price_is_said_to_stay_off_sale(load):
     assert not stored("A")["on_sale"]
 
 
+@pytest.mark.parametrize("cell", ["4,006,381,333,931", "4 006 381 333 931", "4006381333931.0"])
+def test_a_barcode_that_was_formatted_as_a_number_is_its_digits(load, cell):
+    load("products", f"sku;name;price;barcode\nA;Milk;1;{cell}\n")
+    assert stored("A")["barcode"] == "4006381333931"
+
+
+def test_what_a_product_holds_is_never_both_nothing_and_something(refusal):
+    message = refusal("products", "sku;name;price;holds\nA;Pie;1;none, pork\n")
+    assert "Row 2, column holds: 'none, pork' says both" in message
+
+
 def test_a_long_list_of_faults_is_cut_short(refusal):
     assert refusal("products", "sku,price\n" + "A,x\n" * 25).endswith("And 5 more.")
 

@@ -31,6 +31,7 @@ def read(tmp_path):
         CLEAN.replace("è", "e\N{COMBINING GRAVE ACCENT}"),
         CLEAN.replace("00123", '="00123"'),
         CLEAN.replace("B,", "\N{ZERO WIDTH NO-BREAK SPACE}sku,name,tax_rate\nB,"),
+        f"```csv\n{CLEAN}```\n",
         CLEAN.removesuffix(",\n"),
     ],
 )

@@ -21,8 +21,9 @@ from shop.delivery.models import Address, SlotPattern
 from shop.delivery.slots import find_opening, openings
 from shop.orders.checkout import Checkout, place_order, preview_checkout
 from shop.orders.models import Order, OrderLine, Status
-from shop.promotions.models import Promotion
-from shop.promotions.services import save_promotion
+from shop.promotions.history import Editor
+from shop.promotions.models import EDITABLE_FIELDS, Promotion, Via
+from shop.promotions.services import editing_promotions
 from shop.promotions.till import Till
 
 PASSWORD = "a long test password"
@@ -82,6 +83,12 @@ def edit(product, now=None, **fields):
         setattr(product, name, value)
     save_products([product], fields, now or timezone.now())
     return Product.objects.for_pricing().get(pk=product.pk)
+
+
+def save_promotion(promotion):
+    """Unchecked, so that a test can make any state."""
+    with editing_promotions(Editor(None, Via.IMPORT), [promotion.pk]):
+        promotion.save(update_fields=EDITABLE_FIELDS if promotion.pk else None)
 
 
 def promotion(kind="percent_off", products=(), *, categories=(), brands=(), **fields):

@@ -78,7 +78,7 @@ class PromotionAdmin(BaseAdmin):
             *super().get_urls(),
         ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Promotion]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return Promotion.objects.with_state(timezone.now())
 
     def get_list_display(self, request: HttpRequest) -> list[str]:

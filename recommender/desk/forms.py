@@ -99,7 +99,7 @@ class PromotionForm(forms.Form):
             initial |= {name: str(value) for name, value in PRESETS[0].values.items()}
         super().__init__(data, initial=initial, label_suffix="")
         self.promotion, self.read_only = promotion, read_only
-        days = {"first_day": DayInput, "last_day": DayInput}
+        days: dict[str, Any] = {"first_day": DayInput, "last_day": DayInput}
         self.fields |= forms.fields_for_model(Promotion, TYPED_FIELDS, widgets=days)
         self.fields["name"].required = False
         self.fields["name"].help_text = _("Shoppers see it. Leave it empty for the suggestion.")
@@ -124,11 +124,7 @@ class PromotionForm(forms.Form):
         if len(skus) > MAX_CHIPS:
             self.initial["skus"] = "\n".join(sorted(skus))
             skus, scope = [], scope._replace(products=frozenset())
-        self.initial |= {
-            "products": skus,
-            "categories": [*scope.categories],
-            "brands": [*scope.brands],
-        }
+        self.initial.update(products=skus, categories=[*scope.categories], brands=[*scope.brands])
         self._ticked = scope
 
     def clean(self) -> None:

@@ -95,6 +95,7 @@ def _are_rivals(one: Offer, other: Offer) -> bool:
 
 def _overlap(proposal: Proposal, other: Campaign, rows: set[int]) -> Overlap:
     offers = proposal.offer, other.offer
+    used: Counter[tuple[bool, ...]]
     if not _are_rivals(*offers):
         used = Counter({(True, True): len(rows)})
     elif proposal.offer.kind in PRODUCT_KINDS:

@@ -6,8 +6,10 @@ from math import sqrt
 from django.db.models import F
 from django.utils.translation import gettext as _
 
+from recommender.advisor import Advisor
 from recommender.desk.proposal import Proposal
 from recommender.offers.board import Board
+from recommender.offers.stock import sold_out_ids
 from shop.accounts.models import PRESENT, Household
 from shop.cart.visit import Visit
 from shop.pricing.terms import PRODUCT_KINDS
@@ -55,9 +57,11 @@ def find_reach(proposal: Proposal) -> Reach:
         return Reach(unranked=_("It is not ranked: everyone sees it atop the Offers page."))
     known = Household.objects.filter(PRESENT, revision__gt=0)
     sample = list(known.order_by(_SHUFFLED)[:SAMPLE_SIZE])
-    seeing = sum(_sees(proposal.visit(household), proposal) for household in sample)
-    return Reach(known.count(), len(sample), seeing, _sees(proposal.visit(), proposal))
+    stranger = proposal.visit()
+    sold_out = stranger.part(Advisor).rows(sold_out_ids())
 
+    def sees(visit: Visit) -> bool:
+        return Board(visit).would_show(proposal.offer.id, sold_out)
 
-def _sees(visit: Visit, proposal: Proposal) -> bool:
-    return any(each.badge.offer.id == proposal.offer.id for each in Board(visit).beside_cart())
+    seeing = sum(sees(proposal.visit(household)) for household in sample)
+    return Reach(known.count(), len(sample), seeing, sees(stranger))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -43,8 +43,15 @@ def rows_in_scope(
         campaign: {catalogue.rows[pk] for pk in campaign.product_ids if pk in catalogue.rows}
         for campaign in campaigns
     }
+    # Brands that no campaign names are all alike, which saves most of the lookups.
+    named = {brand_id for campaign in covered for brand_id in campaign.brand_ids}
+
+    @cache
+    def covering(category_id: int | None, brand_id: int | None) -> set[Campaign]:
+        return book.in_range(catalogue.shelf(category_id).ids, brand_id) & covered.keys()
+
     for (category_id, brand_id), members in ranges(catalogue).items():
-        for campaign in book.in_range(catalogue.shelf(category_id).ids, brand_id) & covered.keys():
+        for campaign in covering(category_id, brand_id if brand_id in named else None):
             covered[campaign].update(members)
     return covered
 

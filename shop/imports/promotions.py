@@ -20,8 +20,16 @@ from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, entry
 from shop.pricing.terms import Kind
 from shop.promotions.history import MONEY_FIELDS, Editor
-from shop.promotions.models import MAX_GROUP, TERMS, Promotion, Via, normal_code, require_scope
-from shop.promotions.services import EDITABLE_FIELDS, editing_promotions
+from shop.promotions.models import (
+    EDITABLE_FIELDS,
+    MAX_GROUP,
+    TERMS,
+    Promotion,
+    Via,
+    normal_code,
+    require_scope,
+)
+from shop.promotions.services import editing_promotions
 
 LIMIT_COLUMNS = ("limit_per_household", "limit_total")
 NUMBER_COLUMNS = ("value", "buy", "pay", "min_spend", *LIMIT_COLUMNS)

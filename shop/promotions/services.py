@@ -16,16 +16,13 @@ from shop.core.locks import lock
 from shop.core.models import Revision
 from shop.promotions.drafts import Draft, Scope
 from shop.promotions.history import Editor, record, snapshot
-from shop.promotions.models import EDITABLE_FIELDS, MAX_CODE, MAX_NAME, Promotion, Via
+from shop.promotions.models import EDITABLE_FIELDS, MAX_CODE, MAX_NAME, Promotion
 
 PROMOTIONS = "promotions"
-COMMAND_LINE = Editor(None, Via.IMPORT)
 
 
 @contextmanager
-def editing_promotions(
-    editor: Editor = COMMAND_LINE, ids: Collection[int] | None = None
-) -> Iterator[None]:
+def editing_promotions(editor: Editor, ids: Collection[int] | None = None) -> Iterator[None]:
     """Logs whatever the block adds, and what it does to these promotions: by default, to any."""
     with transaction.atomic():
         Revision.objects.advance(PROMOTIONS)
@@ -38,19 +35,13 @@ def editing_promotions(
         record(before, snapshot(watched), editor)
 
 
-def save_promotion(promotion: Promotion) -> None:
-    """Set its scope in the same transaction."""
-    with editing_promotions(ids=[promotion.pk]):
-        promotion.save(update_fields=EDITABLE_FIELDS if promotion.pk else None)
-
-
 def save_draft(draft: Draft, editor: Editor, version: int | None = None) -> Promotion:
     """A change names the version that its editor saw. Raises ValidationError or Refusal."""
     promotion = draft.promotion
     with editing_promotions(editor, [promotion.pk]):
         if promotion.pk:
-            stored = lock(Promotion.objects.filter(pk=promotion.pk, version=version))
-            if not stored or promotion.version != version:
+            stored = lock(Promotion.objects.filter(pk=promotion.pk))
+            if not (stored and stored[0].version == promotion.version == version):
                 message = _("Someone else has changed this promotion since you opened it.")
                 raise Refusal("changed_meanwhile", message)
             promotion.times_used = stored[0].times_used

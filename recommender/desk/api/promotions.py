@@ -56,7 +56,7 @@ PERMISSIONS = {
 }
 _ONE = or_refused(PromotionSerializer)
 _MADE = or_refused(PromotionSerializer, status.HTTP_201_CREATED)
-_PREVIEW = {
+_PREVIEW: dict[str, Any] = {
     "parameters": [previews.PreviewOptionsSerializer],
     "responses": or_refused(previews.FullPreviewSerializer),
 }

@@ -14,8 +14,8 @@ from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.orders.lifecycle import cancel_order
 from shop.orders.models import Order
 from shop.promotions.models import Promotion
-from shop.promotions.services import save_promotion
 from tests import factories
+from tests.factories import save_promotion
 
 FRIDAY = datetime(2027, 6, 4, 12, tzinfo=UTC)
 SUNDAY = FRIDAY + timedelta(days=2)

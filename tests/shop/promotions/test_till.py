@@ -5,10 +5,9 @@ from django.utils import timezone
 
 from shop.core.errors import Refusal
 from shop.promotions.limits import exchange_uses
-from shop.promotions.services import save_promotion
 from shop.promotions.till import Till
 from tests import factories
-from tests.factories import edit, product, promotion
+from tests.factories import edit, product, promotion, save_promotion
 
 pytestmark = pytest.mark.django_db
 MARCH = datetime(2027, 3, 1, tzinfo=UTC)

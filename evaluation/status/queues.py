@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from celery import current_app
 from django.conf import settings
@@ -66,8 +67,9 @@ def _through_kombu(url: str) -> dict[str, Backlog] | None:
 
 
 def _length(link: Connection, name: str) -> int:
+    channel: Any = link.channel()
     try:
-        waiting: int = link.channel().queue_declare(name, passive=True).message_count
+        waiting: int = channel.queue_declare(name, passive=True).message_count
     except ChannelError:  # Redis has no key for an empty queue
         return 0
     return waiting

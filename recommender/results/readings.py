@@ -72,7 +72,9 @@ class Reading:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Reading":
         estimates = {name: each and Estimate(**each) for name, each in stored["estimates"].items()}
-        return cls(**stored | {"estimates": estimates})
+        return cls(
+            stored["week"], stored["personal_households"], stored["plain_households"], estimates
+        )
 
 
 def participants(trial: Trial) -> QuerySet[Participant]:

@@ -66,10 +66,8 @@ def compare(amounts: Floats, bases: Floats, earlier: Floats, is_plain: Mask) -> 
     `earlier` has a column for each thing, known before the trial, that may foretell the ratio.
     """
     counted = bases > 0
-    amounts, bases, earlier, is_plain = (
-        each[counted] for each in (amounts, bases, earlier, is_plain)
-    )
-    groups = ~is_plain, is_plain
+    amounts, bases, earlier = amounts[counted], bases[counted], earlier[counted]
+    groups = ~is_plain[counted], is_plain[counted]
     sizes = np.array([np.count_nonzero(group) for group in groups])
     if sizes.min() < MIN_HOUSEHOLDS or np.count_nonzero(amounts) < MIN_BUYERS:
         return None

@@ -60,7 +60,7 @@ def test_the_pages_of_an_order_and_of_a_standing_order(page):
     follow(page, "button", "Start standing order", "Coming up")
     follow(page, "link", "End standing order", "End your standing order?")
     page.get_by_role("button", name="Yes, end it").click()
-    expect(page.get_by_role("heading", name="Your groceries, without asking")).to_be_visible()
+    page.wait_for_url("/orders/")
 
 
 @phone_only

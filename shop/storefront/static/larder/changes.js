@@ -57,8 +57,8 @@ function reportFailure() {
 
 // A button that is replaced between press and release gets no click, so answers wait for it.
 let released;
-const press = (events) => (released = firstOf(events, 2_000).then(() => firstOf([], 0)));
-addEventListener("pointerdown", () => press(["pointerup", "pointercancel"]));
+const press = (events) => (released = firstOf([...events, "blur"], PATIENCE).then(() => firstOf([], 0)));
+addEventListener("pointerdown", () => press(["pointerup", "pointercancel", "contextmenu"]));
 addEventListener("keydown", ({ key }) => key === " " && press(["keyup"]));
 
 async function show(response, html) {

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from config.celery import app
 from config.cli import main
-from config.settings.application import CELERY_BEAT_SCHEDULE
 from config.waiting import wait_until
 
 
@@ -29,5 +28,8 @@ def overrun():
 
 
 if sys.argv[1] == "beat":
+    # Not above: `up` sets variables that the settings read.
+    from config.settings.application import CELERY_BEAT_SCHEDULE
+
     CELERY_BEAT_SCHEDULE["shop.mail.tasks.send_due_mail"]["schedule"] = 0.5
 main()

@@ -58,7 +58,7 @@ def _on_products(proposal: Proposal) -> Iterator[Mistake]:
             message %= counts
         yield Mistake("saves_nothing", message)
     if counts["deep"]:
-        message = _("It takes more than half off %(deep)d of %(all)d products, up to %(most)d%%.")
+        message = _("It takes more than half off, up to %(most)d%%. Products affected: %(deep)d.")
         yield Mistake("deep_discount", message % counts)
 
 

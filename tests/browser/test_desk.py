@@ -14,7 +14,9 @@ COUNT_CLICKS = "addEventListener('pointerdown', () => window.countClick(), true)
 
 
 @pytest.fixture
-def desk(page, shop):
+def desk(page, shop, screen):
+    if screen == "phone":  # the admin settles its theme as a page loads, so each width takes one
+        page.context.add_init_script("""localStorage.setItem("adminTheme", '"dark"')""")
     page.goto("/admin/")
     page.locator("[name=login]").fill("admin@localhost")
     page.locator("[name=password]").fill(shop.admin_password)
@@ -57,6 +59,7 @@ def test_a_three_for_two_takes_five_clicks_and_can_be_paused_previewed_and_ended
     row.get_by_role("button", name="Resume").click()
     expect(row).to_contain_text("Scheduled")
     page.goto(f"{LIST}?q={name}")
+    row.get_by_role("checkbox").check()
     assert_accessible(page)
 
     page.get_by_label("See the shop on").fill(first_day.isoformat())

@@ -1,13 +1,10 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status, viewsets
+from rest_framework import status, viewsets
 from rest_framework.decorators import action
 from rest_framework.filters import SearchFilter
 from rest_framework.request import Request
@@ -71,14 +68,6 @@ class PromotionFilter(filters.FilterSet):
         fields = ["kind"]
 
 
-@contextmanager
-def _as_bad_request() -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise serializers.ValidationError(serializers.as_serializer_error(error)) from error
-
-
 class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
     """Promotions, newest first."""
 
@@ -108,8 +97,7 @@ class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
     def create(self, request: Request) -> Response:
         """Add a promotion."""
         draft = DraftSerializer(data=request.data).draft(Promotion())
-        with _as_bad_request():
-            saved = services.save_draft(draft, self.editor)
+        saved = services.save_draft(draft, self.editor)
         return self._answer(saved.pk, status.HTTP_201_CREATED)
 
     @extend_schema(request=EditSerializer, responses=_ONE)
@@ -117,8 +105,7 @@ class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
         """Change the fields sent. It is refused if `version` is no longer the latest."""
         sent = EditSerializer(data=request.data)
         draft = sent.draft(self.get_object())
-        with _as_bad_request():
-            saved = services.save_draft(draft, self.editor, sent.validated_data["version"])
+        saved = services.save_draft(draft, self.editor, sent.validated_data["version"])
         return self._answer(saved.pk)
 
     @extend_schema(responses=or_refused(None, status.HTTP_204_NO_CONTENT))
@@ -212,8 +199,7 @@ class PromotionViewSet(viewsets.ReadOnlyModelViewSet[Promotion]):
     def _preview(self, sent: DraftSerializer, stored: Promotion) -> Response:
         options = validated(previews.PreviewOptionsSerializer, self.request.query_params.dict())
         draft = sent.draft(stored)
-        with _as_bad_request():
-            draft.check()
+        draft.check()
         proposal = Proposal(draft, timezone.now())
         reach = find_reach(proposal) if options["reach"] else None
         answer = {"preview": preview_of(proposal), "reach": reach}

@@ -104,6 +104,11 @@ LOCALE_PATHS = [Path(__file__).resolve().parents[1] / "locale"]
 TIME_ZONE = "UTC"  # of the processes; the shop's own is a setting in the admin
 # A list of 200 entries, or an order of 300 lines, is one form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+FILE_UPLOAD_HANDLERS = [
+    "shop.uploads.limit.SizeLimit",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
 # In the database, so that limits on signing in hold across processes.
 CACHES = {
     "default": {
@@ -169,6 +174,7 @@ SPECTACULAR_SETTINGS = {
         "PromotionStateEnum": "shop.promotions.models.State",
         "PromotionActionEnum": "shop.promotions.models.Action",
         "UploadKindEnum": "shop.uploads.models.Subject",
+        "UploadStageEnum": "shop.uploads.models.Stage",
         "OrderStatusEnum": "shop.orders.models.Status",
         "PaymentMethodEnum": "shop.payments.models.PaymentMethod",
     },

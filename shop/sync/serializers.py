@@ -30,7 +30,7 @@ def _decimal() -> serializers.DecimalField:
 
 
 def _some(child: type[Plain], most: int) -> Any:
-    return child(many=True, allow_empty=False, max_length=most)
+    return child.many_init(allow_empty=False, max_length=most)
 
 
 class SyncedProductSerializer(Plain):
@@ -122,7 +122,7 @@ class OrderBatchSerializer(Batch):
             whose = order.get("household") or (order.get("email") or "").lower()
             if (earlier := first.setdefault((whose, order["number"]), index)) != index:
                 message = _("Order %d has the same household and number.") % earlier
-                raise serializers.ValidationError({index: {"number": [message]}})  # type: ignore[dict-item]
+                raise serializers.ValidationError({index: {"number": [message]}})
         return orders
 
 

@@ -31,10 +31,14 @@ class Foreign:
     # The columns by which it is recognised.
     marks: Collection[str]
     convert: Callable[[Iterable[Row], Report], Iterator[Row]]
+    # Where those are everyday headings: some that only this shop uses, of which one must be there.
+    hallmarks: Collection[str] = ()
 
     def find(self, names: Collection[str]) -> dict[str, str]:
         """The file's name for each of `columns` that it has; nothing if it is another layout."""
         plainly = {plain(name): name for name in names}
+        if self.hallmarks and plainly.keys().isdisjoint(self.hallmarks):
+            return {}
         found = {
             column: plainly[spelling]
             for column, spellings in self.columns.items()

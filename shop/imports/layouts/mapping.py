@@ -83,7 +83,7 @@ def _mapping(table: Table, layout: Layout, choices: Choices) -> dict[str, str]:
 
 def _guess(table: Table, layout: Layout, taken: Mapping[str, str]) -> dict[str, str]:
     free = {plain(name): name for name in reversed(table.cells) if name not in taken}
-    guesses = {}
+    guesses: dict[str, str] = {}
     for column in layout.columns:
         if column in taken.values() or column == ATTRIBUTE:
             continue

@@ -164,6 +164,7 @@ PRODUCTS = Foreign(
     },
     marks=["handle", "name", "price"],
     convert=_products,
+    hallmarks=["variant_price", "url_handle"],
 )
 CUSTOMERS = Foreign(
     NAME,
@@ -178,6 +179,7 @@ CUSTOMERS = Foreign(
     },
     marks=["first_name", "last_name", "email", "street", "postcode"],
     convert=_customers,
+    hallmarks=["default_address_zip", "accepts_marketing", "accepts_email_marketing"],
 )
 ORDERS = Foreign(
     NAME,

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from shop.catalogue.models import Product
 from shop.promotions.models import Change
-from shop.uploads import services
+from shop.uploads import limit, services
 from shop.uploads.models import Part, Stage, Upload
 from shop.uploads.tasks import sweep_uploads
 from tests import factories
@@ -117,16 +117,21 @@ def test_an_upload_cannot_name_a_picture_on_the_server(grocer, tmp_path):
 def test_imported_promotions_are_logged_as_their_importers(grocer, admin_user):
     submit(grocer, send(grocer, "name,kind\nFree,free_delivery\n", "promotions"), apply="1")
     sweep_uploads()
-    assert Change.objects.get().by == admin_user
+    assert Change.objects.get().by == admin_user.email
 
 
 @pytest.mark.parametrize(
-    ("limit", "message"), [("MAX_BYTES", "MB at most"), ("MAX_OPEN", "are waiting")]
+    ("name", "message"), [("MAX_BYTES", "MB at most"), ("MAX_OPEN", "are waiting")]
 )
-def test_uploads_are_limited(grocer, monkeypatch, limit, message):
-    monkeypatch.setattr(services, limit, 0)
+def test_uploads_are_limited(grocer, monkeypatch, name, message):
+    monkeypatch.setattr(services, name, 0)
     assert message in send(grocer, SUPPLIER).text
     assert not Upload.objects.exists()
+
+
+def test_a_form_far_past_the_limit_is_refused_unread(grocer, monkeypatch):
+    monkeypatch.setattr(limit, "MAX_FORM_BYTES", 100)
+    assert send(grocer, SUPPLIER).status_code == 400
 
 
 def test_a_discarded_file_is_gone(grocer):

@@ -1,5 +1,6 @@
 import pytest
 
+from shop.accounts.models import Household
 from shop.catalogue.models import Product
 
 FARM = (
@@ -60,6 +61,12 @@ def test_one_of_our_columns_can_be_ignored(load):
 )
 def test_a_mapping_that_cannot_be_is_refused(refusal, option, message):
     assert message in refusal("products", GERMAN, *MAP, "--map", option)
+
+
+def test_everyday_headings_are_not_taken_for_another_shops_export(load):
+    content = "Customer ID,First name,Last name,Email,Address1,City,Zip\n"
+    load("customers", content + "7,Ann,Example,ann@example.com,1 Lane,Town,1\n", "--guess")
+    assert Household.objects.get(reference="7").addresses.get().recipient == "Ann Example"
 
 
 def test_traces_cannot_be_ignored_beside_a_declaration(refusal):

@@ -1,6 +1,5 @@
-from django.core.exceptions import ValidationError
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, serializers, status, views
+from rest_framework import serializers, status, views
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -57,16 +56,7 @@ class ResetSerializer(KeySerializer):
     )
 
 
-class ActionView(views.APIView):
-    """For actions that judge their own input."""
-
-    def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, ValidationError):
-            exc = exceptions.ValidationError(serializers.as_serializer_error(exc))
-        return super().handle_exception(exc)
-
-
-class GuestActionView(ActionView):
+class GuestActionView(views.APIView):
     authentication_classes = []
     permission_classes = [AllowAny]
 
@@ -79,14 +69,14 @@ class SignUpView(GuestActionView):
         return Response(AccountSerializer(user).data, status.HTTP_201_CREATED)
 
 
-class AccountView(ActionView):
+class AccountView(views.APIView):
     @extend_schema(responses=AccountSerializer)
     def get(self, request: Request) -> Response:
         """The caller's account."""
         return Response(AccountSerializer(account_of(request)).data)
 
 
-class VerifyView(ActionView):
+class VerifyView(views.APIView):
     @extend_schema(request=KeySerializer, responses=or_refused(AccountSerializer))
     def post(self, request: Request) -> Response:
         """Confirm the account's address, or its new one."""
@@ -95,7 +85,7 @@ class VerifyView(ActionView):
         return Response(AccountSerializer(user).data)
 
 
-class ResendView(ActionView):
+class ResendView(views.APIView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request) -> Response:
         """Mail another link, unless the address is verified."""
@@ -103,7 +93,7 @@ class ResendView(ActionView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class NewAddressView(ActionView):
+class NewAddressView(views.APIView):
     @extend_schema(request=NewAddressSerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Mail a link to a new address. It takes over once it is confirmed."""
@@ -113,7 +103,7 @@ class NewAddressView(ActionView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class NewPasswordView(ActionView):
+class NewPasswordView(views.APIView):
     @extend_schema(request=NewPasswordSerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Change the password. Every token and session ends, the caller's too."""

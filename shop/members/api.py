@@ -4,11 +4,11 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, permissions, serializers, status
+from rest_framework import generics, permissions, serializers, status, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shop.accounts.credentials_api import ActionView, EmailSerializer, KeySerializer
+from shop.accounts.credentials_api import EmailSerializer, KeySerializer
 from shop.accounts.models import Household, User, account_of, household_of
 from shop.core.api import or_refused, validated
 from shop.members import invitations, membership
@@ -38,7 +38,7 @@ class MembersView(generics.ListAPIView[User]):
         return membership.members_of(household_of(self.request))
 
 
-class MemberView(ActionView):
+class MemberView(views.APIView):
     @extend_schema(responses=or_refused(None, 204))
     def delete(self, request: Request, pk: int) -> Response:
         """Leave, with the caller's own id. The host can also remove another member."""
@@ -47,7 +47,7 @@ class MemberView(ActionView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class InvitationsView(ActionView, generics.ListAPIView[Invitation]):
+class InvitationsView(generics.ListAPIView[Invitation]):
     """The household's open invitations."""
 
     queryset = Invitation.objects.none()
@@ -65,7 +65,7 @@ class InvitationsView(ActionView, generics.ListAPIView[Invitation]):
         return Response(InvitationSerializer(invitation).data, status.HTTP_201_CREATED)
 
 
-class InvitationView(ActionView):
+class InvitationView(views.APIView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Withdraw it."""
@@ -73,7 +73,7 @@ class InvitationView(ActionView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class JoinView(ActionView):
+class JoinView(views.APIView):
     @extend_schema(request=KeySerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Accept an invitation to the caller's address. Their cart and history come along."""
@@ -88,7 +88,7 @@ class MayChangeHouseholds(permissions.IsAdminUser):
         return is_staff and request.user.has_perm("accounts.change_household")
 
 
-class AttachView(ActionView):
+class AttachView(views.APIView):
     permission_classes = [MayChangeHouseholds]
 
     @extend_schema(request=EmailSerializer, responses=or_refused(None, 204))

@@ -3,12 +3,12 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers, status, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from shop.accounts.credentials import require_password
-from shop.accounts.credentials_api import ActionView, PasswordSerializer
+from shop.accounts.credentials_api import PasswordSerializer
 from shop.accounts.models import account_of, household_of
 from shop.core.api import Plain, or_refused, validated
 from shop.privacy.download import download
@@ -20,7 +20,7 @@ class PersonalisationSerializer(Plain):
     personalised = serializers.BooleanField()
 
 
-class PersonalisationView(ActionView):
+class PersonalisationView(views.APIView):
     @extend_schema(responses=PersonalisationSerializer)
     def get(self, request: Request) -> Response:
         """Whether the shop learns from the household's orders."""
@@ -36,7 +36,7 @@ class PersonalisationView(ActionView):
         return Response(data)
 
 
-class LeftOutView(ActionView):
+class LeftOutView(views.APIView):
     @extend_schema(request=None, responses={204: None})
     def put(self, request: Request, pk: int) -> Response:
         """Do not learn from this order."""
@@ -52,14 +52,14 @@ class LeftOutView(ActionView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class DownloadView(ActionView):
+class DownloadView(views.APIView):
     @extend_schema(request=None, responses={200: OpenApiTypes.OBJECT})
     def post(self, request: Request) -> HttpResponse:
         """All that the shop holds on the account and its household."""
         return download(account_of(request), timezone.now())
 
 
-class DeleteAccountView(ActionView):
+class DeleteAccountView(views.APIView):
     @extend_schema(request=PasswordSerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Delete the account for good."""

@@ -9,7 +9,7 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from rest_framework import views
 from rest_framework.permissions import SAFE_METHODS
-from rest_framework.renderers import BaseRenderer
+from rest_framework.renderers import BaseRenderer, JSONRenderer
 from rest_framework.request import Request
 
 from shop.clients.scopes import needed_scope
@@ -24,6 +24,10 @@ ERRORS = {
 }
 WRITE_ERRORS = {"409": "The shop refuses; `code` says why."}
 BODY_ERRORS = {"413": "The body is too large.", "415": "The body is of another type."}
+_RENDERERS: dict[str, type[BaseRenderer]] = {
+    renderer.media_type: renderer
+    for renderer in (JSONRenderer, renderers.OpenApiJsonRenderer, renderers.OpenApiYamlRenderer)
+}
 
 
 class AutoSchema(openapi.AutoSchema):
@@ -48,21 +52,16 @@ class AutoSchema(openapi.AutoSchema):
 class SchemaView(views.APIView):
     authentication_classes = []
     permission_classes = []
-    renderer_classes = [
-        renderers.OpenApiJsonRenderer2,
-        renderers.OpenApiJsonRenderer,
-        renderers.OpenApiYamlRenderer,
-        renderers.OpenApiYamlRenderer2,
-    ]
+    renderer_classes = list(_RENDERERS.values())
 
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:
-        renderer = request.accepted_renderer
-        return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+        media_type = request.accepted_renderer.media_type
+        return HttpResponse(_rendered(media_type), content_type=media_type)
 
 
 @cache
-def _rendered(renderer: type[BaseRenderer]) -> bytes:
+def _rendered(media_type: str) -> str | bytes:
     """Once a process: it takes a second, and anyone may ask."""
     schema = SchemaGenerator().get_schema(public=True)
-    return bytes(renderer().render(schema, renderer_context={}))
+    return _RENDERERS[media_type]().render(schema, renderer_context={})

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import timedelta
 from ipaddress import IPv6Address, IPv6Network, ip_address
+from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest
@@ -34,7 +35,11 @@ class Rate:
 
     def wait(self, caller: str, cost: int = 1) -> int:
         """Count it, and give the seconds until it is allowed: 0 if it is now."""
-        values = {"key": f"{self.name} {caller}", "cost": cost, "period": self.period}
+        values: dict[str, Any] = {
+            "key": f"{self.name} {caller}",
+            "cost": cost,
+            "period": self.period,
+        }
         with connection.cursor() as cursor:
             cursor.execute(_COUNT, values)
             count, left = cursor.fetchone()

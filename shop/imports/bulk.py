@@ -4,8 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from django.db import connection
 from django.db.models import Model
+from django.db.models.expressions import RawSQL
 
 Rows = Iterable[Sequence[object]]
+
+
+def among(texts: Iterable[str]) -> RawSQL:
+    """For an `in` lookup: one array, where the ORM would make a parameter of each."""
+    return RawSQL("SELECT unnest(%s::text[])", [list(texts)])
 
 
 def new_ids(model: type[Model], count: int) -> list[int]:

@@ -1,6 +1,8 @@
 """What the importers have in common."""
 
+import gc
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -89,13 +91,23 @@ def run_import(importer: Importer, job: Job) -> Report:
     An importer locks its revision before it compares, so that imports run one after the other.
     One that finds nothing to change is rolled back like a dry run, and makes no model stale.
     """
-    with open_shop(), transaction.atomic():
+    with _without_collector(), open_shop(), transaction.atomic():
         try:
             importer(job)
         except Refusal as refusal:
             raise FileError(refusal.message) from refusal
         transaction.set_rollback(job.dry_run or not job.report.writes)
     return job.report
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """It would walk a file's millions of cells again and again, and find no cycle among them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def review_import(importer: Importer, job: Job) -> Report:

@@ -62,8 +62,9 @@ def import_products(job: Job) -> None:
 def import_stock(job: Job) -> None:
     """As `import_products`, for rows that must all be of known products."""
     table = job.read(LAYOUT)
-    known = Product.objects.filter(sku__in=table.distinct("sku")).values_list("sku", flat=True)
-    unknown = table.distinct("sku") - set(known)
+    skus = table.distinct("sku")
+    known = Product.objects.filter(sku__in=bulk.among(skus))
+    unknown = skus - set(known.values_list("sku", flat=True))
     for index, sku in enumerate(table.column("sku")):
         if sku in unknown:
             table.refuse(index, "sku", f"there is no product {sku[:64]!r}")
@@ -105,7 +106,7 @@ def _compare(
 
 
 def _stored(job: Job, skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
-    products = Product.objects.filter(sku__in=skus).order_by("pk")
+    products = Product.objects.filter(sku__in=bulk.among(skus)).order_by("pk")
     if not job.dry_run:  # a preview must not hold up the checkout
         products = products.select_for_update(no_key=True)
     return {row["sku"]: row for row in products.values(*fields)}

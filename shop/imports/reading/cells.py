@@ -9,6 +9,7 @@ from shop.catalogue.models import MAX_CATEGORY_DEPTH, PATH_SEPARATOR
 
 T = TypeVar("T")
 
+FORMATTED = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,]00?)?")
 SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -39,8 +40,9 @@ def identifier(limit: int) -> Callable[[str], str]:
 
 def barcode(cell: str) -> str:
     """Without the grouping or the decimals that a spreadsheet gives a number."""
-    digits = re.fullmatch(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,]00?)?", cell)
-    return identifier(32)(re.sub(r"\D", "", digits[1]) if digits else cell)
+    if not cell.isdigit() and (digits := FORMATTED.fullmatch(cell)):
+        cell = re.sub(r"\D", "", digits[1])
+    return identifier(32)(cell)
 
 
 def loose(identifier: str) -> str:

@@ -155,6 +155,8 @@ def _columns(
 
 def _repeats(header: list[str], cells: tuple[str, ...]) -> bool:
     """Files that were joined have their header more than once."""
+    if cells[0][:1].lower() != header[0][:1]:  # as in nearly every row, and quicker to see
+        return False
     return len(cells) >= len(header) and all(map(_is_heading, header, cells))
 
 

@@ -136,7 +136,7 @@ def test_sold_out_offers_cost_no_further_query(guest_api, django_assert_num_quer
     five(guest_api)
     for product in products[:gone]:
         factories.edit(product, stock=0)
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):  # the shop, the rate limit, the products
         assert list(five(guest_api)) == [product.name for product in products[gone : gone + 5]]
 
 
@@ -181,7 +181,7 @@ def test_the_offers_page_shows_progress_toward_basket_and_delivery_offers(shoppe
     for text in ("Your cart qualifies", "Spend $17.00 more", "Spend $37.00 more"):
         assertContains(page, text)
     assertNotContains(page, "77%")
-    answer = api.get("/api/v1/offers/basket/").json()
+    answer = api.get("/api/v1/offers/basket/").json()["results"]
     assert [(each["terms"], each["missing"], each["applied"]) for each in answer] == [
         ("5% off when you spend $10.00", "0.00", True),
         ("$1.00 off when you spend $20.00, on selected products", "17.00", False),

@@ -54,7 +54,7 @@ def write_xlsx(path: Path, rows: Iterator[list[object]]) -> Path:
 
 
 def larder(home: Path, *arguments: object) -> tuple[float, float, float]:
-    """Seconds by the clock; and the command's seconds of CPU and peak MB, without PostgreSQL."""
+    """Seconds by the clock; and the seconds of CPU and peak MB of the command and its children."""
     environment = os.environ | {"LARDER_HOME": str(home), "DATABASE_URL": ""}
     command, start = [LARDER, *map(str, arguments)], time.perf_counter()
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)

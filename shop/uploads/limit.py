@@ -12,7 +12,7 @@ MAX_FORM_BYTES = 2 * MAX_BYTES
 class SizeLimit(FileUploadHandler):
     """Django writes a form's files to disk before any view has asked who sent them."""
 
-    def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *rest: Any) -> None:  # type: ignore[override]
+    def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *rest: Any) -> None:
         if content_length > MAX_FORM_BYTES:
             raise RequestDataTooBig(f"A form can be {MAX_FORM_BYTES} bytes at most.")
 

@@ -6,6 +6,7 @@ It writes the shop's files into FOLDER, and loads and fits them in FOLDER/larder
 """
 
 import argparse
+import math
 import os
 import subprocess
 import sys
@@ -19,6 +20,7 @@ import pandas as pd
 from benchmarks.datasets import Dataset, journey
 
 PRODUCTS = 50_000
+HOUSEHOLDS = 2_500
 ORDER_LINES = 500_000
 PROMOTIONS = 200
 PROMOTED_PRODUCTS = 20
@@ -79,14 +81,14 @@ def usual_shop() -> Dataset:
 
 
 def enlarged(shop: Dataset, scale: int) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
-    """Each product gains a twin of another brand. Each household is copied; half buy the twins."""
+    """Each product gains a twin of another brand. Households are copied; half buy the twins."""
     if scale == 1:
         return shop.products, [shop.orders]
     products, orders = shop.products.astype({"sku": str}), shop.orders.astype({"sku": str})
     twins = products.assign(sku=products.sku + "B", brand=products.brand + "B")
     copies = [
         orders.assign(household=orders.household + 10_000 * copy, sku=orders.sku + copy % 2 * "B")
-        for copy in range(scale)
+        for copy in range(math.ceil(scale * HOUSEHOLDS / orders.household.nunique()))
     ]
     return pd.concat([products, twins]).sort_index(kind="stable"), copies
 

@@ -80,7 +80,7 @@ class Tile:
     def per(self) -> str:
         return priced_per(self.product.sold_by)
 
-    @property
+    @cached_property
     def unit_price(self) -> UnitPrice:
         return unit_price(self.price, self.product.size, self.product.sold_by)
 

@@ -166,7 +166,7 @@ class Promotion(models.Model):
         return settled
 
     def _changes_to_settled_fields(self) -> dict[str, StrOrPromise]:
-        if not (settled := self.settled_fields):
+        if not (self.pk and (settled := self.settled_fields)):
             return {}
         stored = Promotion.objects.get(pk=self.pk)
         changed = (name for name in settled if getattr(stored, name) != getattr(self, name))

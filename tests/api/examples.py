@@ -68,7 +68,7 @@ def good_calls(world):
         ),
         "POST staff/promotions/": (None, offer),
         "POST staff/promotions/preview/": (None, offer),
-        "PATCH staff/promotions/{id}/": (ID, {"percent": "20", "version": 1}),
+        "PATCH staff/promotions/{id}/": (ID, {"name": "Milk week", "version": 1}),
         "POST staff/products/": (None, {"products": [{"sku": sku, "price": "1.60"}]}),
         "POST staff/stock/": (None, {"levels": [{"sku": sku, "stock": 400}]}),
         "POST staff/order-history/": (None, {"orders": [past]}),

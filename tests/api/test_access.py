@@ -33,6 +33,7 @@ pytestmark = pytest.mark.django_db
 
 WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?(\w+)')
 BOOKKEEPING = {"core_tally", "core_cache", "django_session"}
+TOKEN_USED = 'UPDATE "clients_apitoken" SET "last_used_at"'
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Probe:
         wrote = set()
 
         def watch(execute, sql, params, many, context):
-            if (write := WRITE.match(sql)) and '"last_used_at" =' not in sql:
+            if (write := WRITE.match(sql)) and not sql.startswith(TOKEN_USED):
                 wrote.add(write[1])
             return execute(sql, params, many, context)
 

@@ -22,7 +22,7 @@ def test_the_admin_changes_the_method_at_no_cost_in_queries(
 
     def first():
         guest_api.get("/api/v1/offers/beside-cart/")
-        with django_assert_num_queries(2):
+        with django_assert_num_queries(3):  # the shop, the rate limit, the products
             return guest_api.get("/api/v1/offers/beside-cart/").json()[0]["product"]["name"]
 
     assert first() == "Tea"

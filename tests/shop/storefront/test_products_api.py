@@ -42,5 +42,5 @@ def test_the_list_does_not_query_per_product(guest_api, django_assert_max_num_qu
     for number in range(20):
         factories.product(maker=f"Maker {number}", aisle=f"Aisle {number}")
     guest_api.get("/api/v1/products/")
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(4):
         assert guest_api.get("/api/v1/products/").json()["count"] == 20

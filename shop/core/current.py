@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
@@ -32,8 +31,8 @@ def open_shop() -> Iterator[Shop]:
 
 
 def format_money(minor: int, currency: Currency | None = None) -> str:
-    locale = translation.to_locale(translation.get_language() or settings.LANGUAGE_CODE)
-    return (currency or current_shop().money).format(minor, locale)
+    shop = current_shop()
+    return (currency or shop.money).format(minor, shop.locale)
 
 
 def shop_middleware(

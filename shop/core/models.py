@@ -9,9 +9,10 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db import models
 from django.db.models.functions import JSONArray
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import to_locale
 
 from shop.core.fields import MoneyField, percent_field
-from shop.core.languages import language_names
+from shop.core.languages import language_code, language_names
 from shop.core.locks import lock_one
 from shop.core.money import Currency
 from shop.core.statements import statement
@@ -143,6 +144,10 @@ class Shop(models.Model):
     @cached_property
     def money(self) -> Currency:
         return Currency(self.currency)
+
+    @cached_property
+    def locale(self) -> str:
+        return to_locale(language_code(self.language))
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:

@@ -31,9 +31,9 @@ class Currency:
         return int(minor)
 
     def format(self, minor: int, locale: str) -> str:
-        return _formatted(self, minor, locale)
+        return _formatted(self.code, minor, locale)
 
 
 @lru_cache(maxsize=8192)
-def _formatted(currency: Currency, minor: int, locale: str) -> str:
-    return format_currency(currency.major(minor), currency.code, locale=locale)
+def _formatted(code: str, minor: int, locale: str) -> str:
+    return format_currency(Currency(code).major(minor), code, locale=locale)

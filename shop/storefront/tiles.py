@@ -13,12 +13,10 @@ from shop.catalogue.models import Product, ProductQuerySet
 from shop.catalogue.screen import Warnings
 from shop.catalogue.sizes import Measure
 from shop.catalogue.snapshot import Shelf
-from shop.core.current import format_money
 from shop.core.statements import statement
-from shop.pricing.quote import PricedLine, quote
-from shop.pricing.terms import PRICE_CUTS, PRODUCT_KINDS, Kind, Line, Offer
-from shop.promotions.wording import headline, terms
+from shop.pricing.terms import PRODUCT_KINDS, Line, Offer
 from shop.storefront.emoji import emoji_for
+from shop.storefront.price_tags import PriceTag, price_tag
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +49,16 @@ class Tile:
         return line if offers == line.offers else replace(line, offers=offers)
 
     @cached_property
-    def priced(self) -> PricedLine:
-        return quote([self.line]).lines[0]
+    def _tag(self) -> PriceTag | None:
+        return price_tag(self.line) if self.line.offers else None
 
-    @cached_property
+    @property
     def price(self) -> int:
-        return self.priced.spend if self.line.offers else self.product.price
+        return self._tag.price if self._tag else self.product.price
 
     @property
     def was(self) -> int | None:
-        """Only where a saving may be claimed."""
-        return self.price + self.priced.saving if self.line.offers and self.priced.saving else None
+        return self._tag.was if self._tag else None
 
     @property
     def details(self) -> str:
@@ -95,40 +92,12 @@ class Tile:
 
     @cached_property
     def badges(self) -> list[Badge]:
-        """The price cut that is in the price, then the offers that would lower it further."""
-        if not self.line.offers:
-            return []
-        cuts = [share.offer for share in self.priced.product_shares]
-        further = [offer for offer in self.line.offers if self._would_save(offer)]
-        return [Badge(offer, self._cut_text(offer)) for offer in cuts] + [
-            Badge(offer, self._further_text(offer)) for offer in further
-        ]
+        offers = {offer.id: offer for offer in self.line.offers}
+        return [Badge(offers[pk], text) for pk, text in self._tag.claims] if self._tag else []
 
     @cached_property
     def warning(self) -> Warnings:
         return self.visit.screen.warnings(self.product)
-
-    def _cut_text(self, offer: Offer) -> str:
-        if not self._overstates(offer):
-            return headline(offer)
-        return _("Save %s") % format_money(self.priced.saving) if self.was else _("Offer price")
-
-    def _further_text(self, offer: Offer) -> str:
-        if offer.kind in PRICE_CUTS and self._overstates(offer):
-            price = self.line.price - self.line.cut(offer, self.line.quantity)
-            offer = replace(offer, kind=Kind.FIXED_PRICE, amount=price)
-        return terms(offer)
-
-    def _overstates(self, cut: Offer) -> bool:
-        """Whether its headline counts from a raised price, or takes off more than there is."""
-        too_much = cut.kind is Kind.AMOUNT_OFF and cut.amount > self.line.price
-        return too_much or self.line.was is not None
-
-    def _would_save(self, offer: Offer) -> bool:
-        if offer.kind in PRICE_CUTS:
-            return self.line.cut(offer, self.line.quantity) > self.priced.discount
-        group = replace(self.line, quantity=offer.buy, offers=(replace(offer, min_spend=0),))
-        return quote([group]).discount > self.priced.discount * offer.buy
 
 
 def load_tiles(

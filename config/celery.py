@@ -8,8 +8,10 @@ from kombu.transport import TRANSPORT_ALIASES
 
 DEFAULT_QUEUE = "celery"
 BULK_QUEUE = "bulk"
-QUEUES = (DEFAULT_QUEUE, BULK_QUEUE)
-TASK_SECONDS = {DEFAULT_QUEUE: 15 * 60, BULK_QUEUE: 2 * 3600}  # after which a task fails
+FILES_QUEUE = "files"  # or an upload would wait for every household's nightly refit
+QUEUES = (DEFAULT_QUEUE, BULK_QUEUE, FILES_QUEUE)
+# After which a task fails.
+TASK_SECONDS = {DEFAULT_QUEUE: 15 * 60, BULK_QUEUE: 2 * 3600, FILES_QUEUE: 2 * 3600}
 DATABASE_BROKER = "larder://database"
 
 TRANSPORT_ALIASES["larder"] = "config.broker:Transport"

@@ -3,6 +3,8 @@ from datetime import date
 from typing import Any
 
 from celery import shared_task
+from celery.exceptions import SoftTimeLimitExceeded
+from django.db import OperationalError
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -11,8 +13,11 @@ from recommender.type_assignment import assign_types
 from shop.accounts.evidence import evidence_changed
 from shop.core.background import send_on_commit
 from shop.core.current import current_shop
+from shop.core.locks import sole_turn
 
 BATCH = 25
+# Well within what a queue holds. The next sweep takes the rest.
+MAX_HOUSEHOLDS_A_SWEEP = 100_000
 
 
 @shared_task
@@ -22,18 +27,34 @@ def refit_household(household_id: int) -> None:
 
 @shared_task
 def refit_households(household_ids: list[int]) -> None:
+    """One that fails would otherwise keep the rest of its batch stale, sweep after sweep."""
+    failures = []
     for household_id in household_ids:
-        refit_household(household_id)
+        try:
+            refit_household(household_id)
+        except (OperationalError, SoftTimeLimitExceeded):
+            raise
+        except Exception as error:
+            error.add_note(f"While fitting household {household_id}")
+            failures.append(error)
+    if failures:
+        raise failures[0]
 
 
 @shared_task
 def catch_up() -> None:
     """The sweep. It queues behind its own batches, so it does not send them twice."""
-    today = _today()
+    with sole_turn("catch_up") as is_ours:  # a shop-wide fit can outlast the sweep's minute
+        if is_ours:
+            _catch_up(_today())
+
+
+def _catch_up(today: date) -> None:
     assign_types()
     if fitting.shop_is_stale(today):
         fitting.refit_shop(today)
-    stale = list(fitting.stale_households(today).values_list("pk", flat=True))
+    ids = fitting.stale_households(today).values_list("pk", flat=True)
+    stale = list(ids[:MAX_HOUSEHOLDS_A_SWEEP])
     for start in range(0, len(stale), BATCH):
         refit_households.delay(stale[start : start + BATCH])
 

@@ -10,19 +10,21 @@ from functools import partial
 from typing import NoReturn
 
 from celery.exceptions import SoftTimeLimitExceeded
-from celery.signals import task_postrun, task_prerun
+from celery.signals import after_task_publish, task_postrun, task_prerun
 from celery.worker import state
 from celery.worker.request import Request
 from django.conf import settings
 
 from config import broker
-from config.celery import BULK_QUEUE, DATABASE_BROKER, TASK_SECONDS, app
+from config.celery import DATABASE_BROKER, DEFAULT_QUEUE, TASK_SECONDS, app
 from config.errors import StartError, first_line
+from config.launcher.backlog import empty_overfull_queues
 from config.launcher.supervisor import Work
+from recommender.tasks import catch_up
 
 logger = logging.getLogger("larder.worker")
 
-BULK_NICENESS = 5  # shoppers come before shop-wide fits
+BULK_NICENESS = 5  # shoppers come before shop-wide fits and imports
 OVERTIME_SECONDS = 60
 
 
@@ -51,7 +53,7 @@ def workers(queues: Iterable[str], *, alone: bool) -> dict[str, Work]:
 
 def _work_on(queue: str, *, alone: bool) -> None:
     """One task at a time from one queue, so that no queue waits for another."""
-    if queue == BULK_QUEUE:
+    if queue != DEFAULT_QUEUE:
         os.nice(BULK_NICENESS)
     if alone and settings.CELERY_BROKER_URL == DATABASE_BROKER:
         broker.release_taken_tasks(queue)
@@ -96,6 +98,7 @@ def _limit_tasks(seconds: int) -> None:
 
 
 def keep_schedule() -> None:
+    after_task_publish.connect(empty_overfull_queues, sender=catch_up.name)  # once a minute
     app.Beat(loglevel="WARNING", quiet=True).run()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from config.celery import BULK_QUEUE
+from config.celery import BULK_QUEUE, FILES_QUEUE
 
 django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
 
@@ -66,6 +66,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "shop.clients.middleware.api_middleware",
+    "config.web.bodies.length_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -187,10 +188,10 @@ CELERY_TASK_ROUTES = {
         "recommender.results.tasks.sweep_results",
         "recommender.tasks.catch_up",
         "recommender.tasks.refit_households",
-        "shop.uploads.tasks.run_upload",
-        "shop.uploads.tasks.sweep_uploads",
+        "shop.catalogue.tasks.forget_replaced_photos",
+        "shop.catalogue.tasks.thin_price_history",
     ]
-}
+} | {"shop.uploads.tasks.*": {"queue": FILES_QUEUE}}
 # Each sweep finds its work in the database, so one that is missed or late loses nothing.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
@@ -203,6 +204,9 @@ CELERY_BEAT_SCHEDULE = {
         ("shop.standing.tasks.sweep_standing_orders", 60),
         ("shop.uploads.tasks.sweep_uploads", 60),
         ("shop.cart.tasks.forget_guests", 3600),
+        ("shop.catalogue.tasks.forget_replaced_photos", 6 * 3600),
+        ("shop.catalogue.tasks.thin_price_history", 6 * 3600),
+        ("shop.office.tasks.forget_old_edits", 6 * 3600),
         ("shop.members.tasks.forget_invitations", 3600),
         ("shop.clients.tasks.forget_old_calls", 600),
     ]

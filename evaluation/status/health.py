@@ -88,11 +88,12 @@ class Health:
 
     @cached_property
     def queues(self) -> list[Process]:
-        quick, *slow = queue_names()
-        return [
-            self._process(quick, _("Quick work: mail, orders, one household")),
-            *(self._process(name, _("Slow work: the whole shop")) for name in slow),
-        ]
+        titles = {
+            "celery": _("Quick work: mail, orders, one household"),
+            "bulk": _("Slow work: the whole shop"),
+            "files": _("Uploaded files"),
+        }
+        return [self._process(name, titles[name]) for name in queue_names()]
 
     @cached_property
     def mail(self) -> Post:

@@ -3,8 +3,11 @@
 revision, account, cart, household, order, slot, product, promotion; within a table, by primary key.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 M = TypeVar("M", bound=Model)
@@ -23,3 +26,16 @@ def locking(rows: QuerySet[M]) -> QuerySet[M]:
 def lock_one(rows: QuerySet[M], pk: object) -> M:
     [row] = lock(rows.filter(pk=pk))
     return row
+
+
+@contextmanager
+def sole_turn(job: str) -> Iterator[bool]:
+    """Whether no other process is doing this job. A process that dies gives up its turn."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [job])
+        [is_ours] = cursor.fetchone()
+        try:
+            yield is_ours
+        finally:
+            if is_ours:
+                cursor.execute("SELECT pg_advisory_unlock(hashtext(%s))", [job])

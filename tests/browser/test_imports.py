@@ -33,7 +33,6 @@ def test_a_grocer_uploads_maps_previews_and_imports_a_price_list(page, shop, tmp
     assert_accessible(page, ".files")
 
     page.get_by_role("button", name="Import", exact=True).dblclick()
-    # The bulk worker may first have a shop-wide fit to finish.
     expect(page.get_by_role("heading", name="Imported")).to_be_visible(timeout=120_000)
     with page.expect_download() as download:
         page.get_by_role("link", name="Upload another file").click()

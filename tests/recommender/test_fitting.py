@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from config.celery import BULK_QUEUE, DEFAULT_QUEUE, app
+from config.celery import BULK_QUEUE, DEFAULT_QUEUE, FILES_QUEUE, app
+from config.postgres.client import connect
 from recommender import fitting, tasks
 from recommender.history import load_purchases
 from recommender.household import tracking
@@ -19,6 +20,7 @@ from shop.catalogue.services import correct_types
 from shop.catalogue.snapshot import current_catalogue
 from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.orders.lifecycle import cancel_order
+from shop.uploads.tasks import run_upload
 from tests import factories
 
 WEEK = timedelta(weeks=1)
@@ -144,10 +146,25 @@ def test_the_sweep_mends_an_unreadable_shop_fit_and_every_household(grocery, mon
     assert stale() == set()
 
 
-def test_bulk_work_has_a_queue_of_its_own():
-    sent = tasks.catch_up, tasks.refit_households, tasks.refit_household
+def test_neither_an_order_nor_an_upload_queues_behind_the_nightly_refit():
+    sent = tasks.catch_up, tasks.refit_households, tasks.refit_household, run_upload
     queues = [app.amqp.router.route({}, task.name)["queue"].name for task in sent]
-    assert queues == [BULK_QUEUE, BULK_QUEUE, DEFAULT_QUEUE]
+    assert queues == [BULK_QUEUE, BULK_QUEUE, DEFAULT_QUEUE, FILES_QUEUE]
+
+
+def test_two_workers_never_fit_the_shop_at_once(grocery, monkeypatch):
+    monkeypatch.setattr(tasks.refit_households, "delay", tasks.refit_households)
+    StoredShopFit.objects.all().delete()
+    with connect() as other_worker:
+        other_worker.execute("SELECT pg_advisory_lock(hashtext('catch_up'))")
+        tasks.catch_up()
+        assert not StoredShopFit.objects.exists()
+        other_worker.execute("SELECT pg_advisory_unlock_all()")
+        tasks.catch_up()
+        assert StoredShopFit.objects.exists()
+        assert other_worker.execute("SELECT pg_try_advisory_lock(hashtext('catch_up'))").fetchone()[
+            0
+        ]
 
 
 def test_a_page_does_not_load_the_particles(cook):

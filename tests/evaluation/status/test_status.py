@@ -34,7 +34,7 @@ def stumble(address):
 @pytest.fixture
 def running(settings):
     settings.CELERY_BROKER_URL = "memory://"
-    for source in (SCHEDULER, "celery", "bulk"):
+    for source in (SCHEDULER, "celery", "bulk", "files"):
         beat(source)
 
 
@@ -118,7 +118,7 @@ def test_the_databases_queues_give_their_depth_and_oldest_task(running, settings
 def test_another_broker_is_asked_through_kombu(running):
     with Connection("memory://") as link, link.SimpleQueue("bulk") as queue:
         queue.put("task")
-        assert queues.backlogs() == {"celery": queues.Backlog(0), "bulk": queues.Backlog(1)}
+        assert [each.waiting for each in queues.backlogs().values()] == [0, 1, 0]
         queue.clear()
 
 

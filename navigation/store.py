@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
@@ -16,6 +17,7 @@ from recommender.arrays import Floats, UnreadableArraysError, pack, unpack
 from recommender.fitting import household_refitted
 from recommender.knowledge import Knowledge, current_knowledge
 from recommender.models import StoredHouseholdFit
+from shop.accounts.models import Household
 from shop.catalogue.snapshot import Catalogue
 from shop.core.signals import process_started
 from shop.core.statements import first, statement
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 # How long a tree is kept for the visits that began before it was replaced.
 GRACE = timedelta(hours=12)
+MAX_TREES = 50  # of one household, however often its evidence changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +62,9 @@ def own_tree(knowledge: Knowledge, household_id: int, tree_id: int = 0) -> Serve
     try:
         edition = _edition(bytes(stored.edition))
     except UnreadableArraysError:
-        logger.error("%s is unreadable, and waits for the next rebuild.", stored)
+        logger.error("%s is unreadable, and will be built again.", stored)
         stored.delete()
+        StoredHouseholdFit.objects.mark_stale([household_id])
         return None
     shared = shared_tree(knowledge, stored.version)
     return Served(shared.version, stored.pk, shared.facets, shared.baseline, edition)
@@ -80,9 +84,13 @@ def rebuild_tree(household_id: int, catalogue: Catalogue, demand: Floats, **kwar
         return
     shared = shared_tree(current_knowledge())
     baseline = shared.baseline.over(catalogue.ids, catalogue.type_ids)
+    # The order of the aisles must not give away what the household buys of a sensitive kind.
+    withheld = Household.objects.get(pk=household_id).screen(catalogue).withheld
+    demand = np.where(withheld, np.minimum(demand, baseline.shares), demand)
     edition = Edition.build(catalogue.index(Facets), baseline, demand)
     trees.create(fit_id=household_id, version=shared.version, edition=pack(edition.to_arrays()))
     _long_replaced(trees).delete()
+    trees.filter(pk__in=trees.order_by("-pk")[MAX_TREES:]).delete()
 
 
 @receiver(process_started)

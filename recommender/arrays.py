@@ -1,8 +1,6 @@
 """Array types, and the one format in which fitted arrays are stored."""
 
 import io
-import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -28,6 +26,6 @@ def pack(arrays: Arrays) -> bytes:
 def unpack(data: bytes | memoryview) -> Arrays:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
-            return dict(archive)
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError) as error:
+            return {name: np.asarray(array) for name, array in archive.items()}
+    except Exception as error:  # one wrong byte in a header can raise nearly anything
         raise UnreadableArraysError(str(error)) from error

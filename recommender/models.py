@@ -1,5 +1,7 @@
 """Fitted models, stored as arrays (see `recommender.arrays`) with a record of what they read."""
 
+from collections.abc import Collection
+
 from django.db import models
 
 from shop.accounts.models import Household
@@ -25,6 +27,10 @@ class HouseholdFits(models.Manager["StoredHouseholdFit"]):
     def get_queryset(self) -> models.QuerySet["StoredHouseholdFit"]:
         """Only what a page needs, unless more is asked for."""
         return super().get_queryset().defer("particles", "weekly_packs")
+
+    def mark_stale(self, household_ids: Collection[int]) -> None:
+        """They are served until the sweep has fitted them again."""
+        self.filter(pk__in=household_ids).update(shop_version=0)
 
 
 class StoredHouseholdFit(models.Model):

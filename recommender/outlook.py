@@ -1,6 +1,7 @@
 """Next week's demand for the grocer: the sum of all households' forecasts."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.arrays import Floats
 from recommender.household import HouseholdFit
@@ -23,8 +24,7 @@ def weekly_packs(fit: HouseholdFit) -> bytes:
 
 def expected_packs(knowledge: Knowledge) -> Floats:
     """For each row of the catalogue. A weighed product's pack is its `step`."""
-    stored = StoredHouseholdFit.objects.values_list("weekly_packs", flat=True)
-    records = np.frombuffer(b"".join(stored.iterator()), _RECORD)
+    records = _all_records(int(knowledge.catalogue.ids.max(initial=0)))
     totals = np.bincount(records["product"], records["packs"], 1).astype(np.float64)
     listed = look_up(np.arange(len(totals)), totals, knowledge.catalogue.ids, 0)
 
@@ -32,3 +32,16 @@ def expected_packs(knowledge: Knowledge) -> Floats:
     best_sellers = knowledge.shop.population.sales.best_sellers
     others = knowledge.population_demand * ~np.isin(knowledge.catalogue.ids, best_sellers)
     return np.asarray(listed + totals[_ANY_OTHER] * others / (others.sum() or 1))
+
+
+def _all_records(last_product_id: int) -> NDArray[np.void]:
+    """A household whose records are damaged is left out, and fitted again."""
+    stored = dict(StoredHouseholdFit.objects.values_list("pk", "weekly_packs").iterator())
+    whole = {pk: data for pk, data in stored.items() if len(data) % _RECORD.itemsize == 0}
+    records = np.frombuffer(b"".join(whole.values()), _RECORD)
+    owners = np.repeat(list(whole), np.fromiter(map(len, whole.values()), int) // _RECORD.itemsize)
+    wrong = (records["product"] > last_product_id) | ~np.isfinite(records["packs"])
+    if damaged := (stored.keys() - whole.keys()) | set(owners[wrong].tolist()):
+        StoredHouseholdFit.objects.mark_stale(damaged)
+        return records[~np.isin(owners, list(damaged))]
+    return records

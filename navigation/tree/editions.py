@@ -13,8 +13,8 @@ from navigation.tree.greedy import likeliest
 from navigation.tree.pages import Plan
 from navigation.tree.plans import build_plan
 from navigation.tree.settings import LARDER, TreeSettings
-from recommender.arrays import Arrays, Floats, Ints
-from recommender.household.tables import Stored, locate, look_up
+from recommender.arrays import Arrays, Floats, Ints, UnreadableArraysError
+from recommender.household.tables import Stored, are_columns, locate, look_up
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,9 @@ class Baseline(Stored):
     product_ids: Ints  # (rows,) ascending
     type_ids: Ints  # (rows,)
     shares: Floats  # (rows,)
+
+    def is_coherent(self) -> bool:
+        return are_columns(self.product_ids, self.type_ids, self.shares)
 
     def over(self, product_ids: Ints, type_ids: Ints) -> "Baseline":
         """For a later catalogue. A new product starts as the least wanted."""
@@ -43,6 +46,13 @@ class Taste(Stored):
     type_ids: Ints  # ascending
     # One for each of those types, then one for all others.
     weights: Floats
+
+    def is_coherent(self) -> bool:
+        return (
+            are_columns(self.product_ids, self.shares)
+            and are_columns(self.type_ids)
+            and self.weights.shape == (len(self.type_ids) + 1,)
+        )
 
     @classmethod
     def of(cls, demand: Floats, baseline: Baseline, settings: TreeSettings) -> "Taste":
@@ -92,7 +102,11 @@ class Edition:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Edition":
-        return cls(Taste.from_arrays(arrays), json.loads(arrays["plan"].tobytes()))
+        try:
+            plan = json.loads(arrays["plan"].tobytes())
+        except (KeyError, ValueError) as error:
+            raise UnreadableArraysError("The plan is missing, or is not JSON.") from error
+        return cls(Taste.from_arrays(arrays), plan)
 
     def to_arrays(self) -> Arrays:
         plan = np.frombuffer(json.dumps(self.plan).encode(), np.uint8)

@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from recommender.arrays import Floats, Mask
 from recommender.household.settings import Settings
-from recommender.household.tables import Stored
+from recommender.household.tables import Stored, are_columns
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,17 @@ class Blend(Stored):
     scale: Floats  # (features,)
     hidden: Floats  # (features + 1, units): the first unit is linear, the others rectified
     output: Floats  # (units,)
+
+    def is_coherent(self) -> bool:
+        features = len(self.centre)
+        if not self.is_learned:
+            return are_columns(self.output, self.ranges, self.centre, self.scale, self.hidden)
+        return (
+            are_columns(self.centre, self.scale)
+            and are_columns(self.output)
+            and self.ranges.shape == (2, features)
+            and self.hidden.shape == (features + 1, len(self.output))
+        )
 
     @classmethod
     def unlearned(cls, settings: Settings) -> "Blend":

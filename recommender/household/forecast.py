@@ -11,7 +11,7 @@ from recommender.household.kitchen import LEAST_DEMAND, WEEK, Kitchen, read_kitc
 from recommender.household.pantry import Pantry, read_pantry
 from recommender.household.purchases import Corrections, Purchases
 from recommender.household.settings import Method, Settings
-from recommender.household.tables import Stored, largest, look_up, scale_odds
+from recommender.household.tables import Stored, are_columns, largest, look_up, scale_odds
 from recommender.household.tracking import Belief, Checkpoint, track
 from recommender.household.training import ShopModel
 
@@ -36,6 +36,11 @@ class HouseholdFit(Stored):
 
     orders_a_week: float
     pantry: Pantry
+
+    def is_coherent(self) -> bool:
+        order = self.product_ids, self.product_type_ids, self.probabilities, self.quantities
+        past = self.times_bought, self.last_days, self.usual_gaps
+        return are_columns(*order, *past) and are_columns(self.type_ids, self.type_shares)
 
     def has_bought(self, product_id: int) -> bool:
         return bool(self.times_bought[self.product_ids == product_id].any())

@@ -8,7 +8,7 @@ from recommender.arrays import Floats, Ints
 from recommender.household.kitchen import WEEK
 from recommender.household.process import utility_shares
 from recommender.household.purchases import UNTYPED, Purchases
-from recommender.household.tables import Stored, largest, locate
+from recommender.household.tables import Stored, are_columns, have_rows, largest, locate
 from recommender.household.tracking import Belief
 
 
@@ -26,6 +26,13 @@ class Pantry(Stored):
     bundle_type_ids: Ints  # (bundles, bundle_size), padded with UNTYPED; most valued first
     bundle_utilities: Floats  # u, summing to one
     bundle_servings: Floats  # a week; their sum is N
+
+    def is_coherent(self) -> bool:
+        return (
+            are_columns(self.type_ids, self.stock, self.incoming, self.weekly_use, self.running_out)
+            and are_columns(self.bundle_utilities, self.bundle_servings)
+            and have_rows(len(self.bundle_utilities), self.bundle_type_ids)
+        )
 
     @classmethod
     def unknown(cls, day: int) -> "Pantry":

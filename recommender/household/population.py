@@ -8,7 +8,17 @@ from recommender.arrays import Floats, Ints, Mask
 from recommender.household.bundles import NO_COLUMN, discover_bundles
 from recommender.household.purchases import UNTYPED, Purchases, week_of
 from recommender.household.settings import Settings
-from recommender.household.tables import Stored, Table, grid, largest, look_up, tabulate
+from recommender.household.tables import (
+    Stored,
+    Table,
+    are_columns,
+    grid,
+    have_rows,
+    have_shape,
+    largest,
+    look_up,
+    tabulate,
+)
 
 TREND_WEEKS = 3
 # Sales that a ratio of counts is shrunk by, toward no effect.
@@ -34,6 +44,18 @@ class Sales(Stored):
     total_lines: int
     basket_size: float  # mean lines
 
+    MAY_HOLD_NAN = ("usual_prices",)
+
+    def is_coherent(self) -> bool:
+        by_product = self.type_ids, self.demand, self.usual_prices, self.lines, self.buyers
+        weekly = len(self.weekly_totals), len(self.ids)
+        return (
+            are_columns(self.ids, self.repeaters, *by_product)
+            and are_columns(self.best_sellers)
+            and are_columns(self.weekly_totals)
+            and have_shape(weekly, self.weekly_lines, self.weekly_promoted)
+        )
+
     def promoted(self, purchases: Purchases, settings: Settings) -> Mask:
         usual = look_up(self.ids, self.usual_prices, purchases.product_ids, np.nan)
         return was_promoted(purchases, usual, settings)
@@ -52,6 +74,14 @@ class Types(Stored):
     complement_odds: Floats  # the same shape: what the type in the cart does to their odds
     bundle_ids: Ints  # (bundles, bundle_size), padded with UNTYPED
     bundle_demand: Floats  # (bundles,): the share of baskets that hold it beyond chance
+
+    def is_coherent(self) -> bool:
+        return (
+            are_columns(self.ids, self.demand, self.lots, self.repeat_rates, self.rival_odds)
+            and have_rows(len(self.ids), self.complement_ids, self.complement_odds)
+            and are_columns(self.bundle_demand)
+            and have_rows(len(self.bundle_demand), self.bundle_ids)
+        )
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from recommender.household.kitchen import Kitchen
 from recommender.household.particles import ParticleFilter, Particles
 from recommender.household.process import least_appetite, update_stock
 from recommender.household.settings import Settings
-from recommender.household.tables import Stored, largest, locate, look_up
+from recommender.household.tables import Stored, are_columns, have_shape, largest, locate, look_up
 
 SERVINGS = np.arange(1.0, 8)[:, None]  # the forecast sums over plans of this many
 STOCK_QUANTILES = 8
@@ -31,6 +31,15 @@ class Checkpoint(Stored):
     eaten: Floats
     servings: Floats
     weeks: float
+
+    def is_coherent(self) -> bool:
+        particles, types = len(self.stock), len(self.type_ids)
+        return (
+            are_columns(self.type_ids)
+            and are_columns(self.meal_ids)
+            and have_shape((particles, types), self.stock, self.eaten)
+            and have_shape((particles, types + len(self.meal_ids)), self.servings)
+        )
 
 
 @dataclass(frozen=True)

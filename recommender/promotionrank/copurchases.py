@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.arrays import Ints, Mask
-from recommender.household.tables import Stored
+from recommender.household.tables import Stored, are_columns
 from recommender.promotionrank.partners import Counts, Partners
 from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
 
@@ -28,6 +28,14 @@ class CoPurchases(Stored):
     starts: NDArray[np.int32]
     of_types: Partners
     of_products: Partners
+
+    def is_coherent(self) -> bool:
+        # SciPy trusts these, and would read past their ends.
+        return (
+            are_columns(self.counts, self.columns)
+            and self.starts[-1:].tolist() == [len(self.columns)]
+            and bool(self.columns.max(initial=-1) < self.size)
+        )
 
     @classmethod
     def fit(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.arrays import Floats, Ints, Mask
-from recommender.household.tables import Stored
+from recommender.household.tables import Stored, are_columns
 from recommender.promotionrank.settings import PromotionRankSettings
 
 # Items whose pairs are counted at once, which bounds the memory that a fit needs.
@@ -50,6 +50,10 @@ class Partners(Stored):
     partners: NDArray[np.int32]
     excess: NDArray[np.float32]
     often: Mask
+
+    def is_coherent(self) -> bool:
+        links = self.partners, self.excess, self.often
+        return are_columns(*links) and self.starts[-1:].tolist() == [len(self.partners)]
 
     @classmethod
     def fit(cls, baskets: Counts, households: Ints, settings: PromotionRankSettings) -> "Partners":

@@ -27,6 +27,11 @@ def _results_wait(monkeypatch):
     monkeypatch.setattr(buffer, "schedule_flush", lambda: None)
 
 
+@pytest.fixture(autouse=True)
+def _nudges_are_waited_for(monkeypatch):
+    monkeypatch.setattr("shop.core.background.PATIENCE_SECONDS", None)
+
+
 @pytest.fixture
 def no_broker(monkeypatch):
     """For tests whose threads commit."""

@@ -23,6 +23,7 @@ from config.launcher.supervisor import GRACE_SECONDS, Child, Work, run_to_end, r
 from config.launcher.watch import LEFTOVER_SECONDS, no_stray_database, revive, watch
 from config.postgres.cluster import Cluster
 from config.secret_key import require_shared_key
+from config.terminal import note
 from config.waiting import wait_until
 
 LOOPBACK = "127.0.0.1"
@@ -54,7 +55,10 @@ def _prepare(home: Home, *, demo: bool) -> str:
 
     schema.upgrade(home)
     require_shared_key()
-    require_broker()
+    try:
+        require_broker()
+    except StartError as error:
+        note(f"{error}\nThe shop sells without it. Mail and learning wait until it answers.")
     if not demo and Shop.objects.current().is_demo:
         raise StartError(
             "This database holds the demo. Add --demo, or set LARDER_HOME to another folder."

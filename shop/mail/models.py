@@ -1,5 +1,10 @@
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 
 class Mail(models.Model):
@@ -15,3 +20,9 @@ class Mail(models.Model):
 
     def __str__(self) -> str:
         return self.subject
+
+    def message(self) -> EmailMessage:
+        """With the same id at every attempt, so that a mailbox can tell a repeat."""
+        mark = salted_hmac("mail", f"{self.pk} {self.recipient} {self.body}").hexdigest()
+        headers = {"Message-ID": f"<{mark}@{urlsplit(settings.SITE_URL).hostname}>"}
+        return EmailMessage(self.subject, self.body, to=[self.recipient], headers=headers)

@@ -2,7 +2,6 @@ import logging
 from datetime import timedelta
 
 from celery import shared_task
-from django.core.mail import send_mail
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
@@ -32,7 +31,7 @@ def _send_next() -> bool:
     if mail is None:
         return False
     try:
-        send_mail(mail.subject, mail.body, None, [mail.recipient])
+        mail.message().send()
     except Exception as error:  # whatever is wrong with one mail must not hold up the rest
         mail.due_at = now + timedelta(minutes=2**mail.attempts)
         mail.attempts += 1

@@ -7,7 +7,7 @@ import socket
 import psycopg
 import pytest
 
-from config import schema
+from config.backups.shelf import DUMPS_KEPT
 from config.home import Home
 from config.postgres.cluster import Cluster
 from config.waiting import wait_until
@@ -78,11 +78,11 @@ def test_an_old_schema_is_refused_until_it_is_dumped_and_migrated(shop):
 
     dumps = shop.home / "dumps"
     for day in range(1, 10):
-        (dumps / f"2001-01-0{day}T000000.000000Z.dump").touch()
+        (dumps / f"2001-01-0{day}T000000.000000Z-1.dump").touch()
     report = shop.run("migrate").stderr
     newest = max(dumps.iterdir())
     assert str(newest) in report
-    assert len(list(dumps.iterdir())) == schema.DUMPS_KEPT
+    assert len(list(dumps.iterdir())) == DUMPS_KEPT
     assert newest.stat().st_mode & 0o077 == 0
     assert b"django_migrations" in newest.read_bytes()
     assert b"django_session" not in newest.read_bytes()
@@ -172,7 +172,7 @@ def test_sending_a_task_with_the_broker_down_raises_instead_of_waiting(shop):
     shop.environment["CELERY_BROKER_URL"] = f"amqp://127.0.0.1:{free_port()}"
     code = "from celery import current_app; current_app.send_task('probe')"
     sent = shop.run("shell", "--command", code, check=False)
-    started = shop.run("up", "--port", shop.port, check=False)
+    started = shop.run("worker", check=False)
     del shop.environment["CELERY_BROKER_URL"]
     assert "kombu.exceptions.OperationalError" in sent.stderr
     assert "Cannot reach the broker" in refusal(started)

@@ -4,6 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 from celery import Task
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -32,6 +33,17 @@ def test_mail_is_rolled_back_with_its_transaction(django_capture_on_commit_callb
     assert not Mail.objects.exists()
 
 
+def test_a_mail_that_a_killed_worker_had_sent_goes_again_under_the_same_id(mailoutbox):
+    queue_mail("a@example.com", "Hello", "Body")
+    with transaction.atomic():
+        tasks.send_due_mail()
+        transaction.set_rollback(True)
+    queue_mail("a@example.com", "Hello", "Body")
+    tasks.send_due_mail()
+    first, again, another = (each.message()["Message-ID"] for each in mailoutbox)
+    assert first == again != another
+
+
 def test_line_breaks_add_no_header(mailoutbox):
     queue_mail("a@example.com\nBcc: b@example.com", "Hello", "Body")
     queue_mail("a@example.com", "Hello\r\nBcc: b@example.com", "Body")
@@ -41,7 +53,7 @@ def test_line_breaks_add_no_header(mailoutbox):
 
 
 def test_a_failed_mail_is_retried_ever_later_and_at_last_given_up(monkeypatch):
-    monkeypatch.setattr(tasks, "send_mail", Mock(side_effect=SMTPServerDisconnected))
+    monkeypatch.setattr(EmailMessage, "send", Mock(side_effect=SMTPServerDisconnected))
     queue_mail("a@example.com", "Hello", "Body")
     waits = []
     while mail := Mail.objects.first():
@@ -52,7 +64,7 @@ def test_a_failed_mail_is_retried_ever_later_and_at_last_given_up(monkeypatch):
 
 
 def test_one_bad_mail_does_not_hold_up_the_rest(monkeypatch):
-    monkeypatch.setattr(tasks, "send_mail", Mock(side_effect=[LookupError, 1]))
+    monkeypatch.setattr(EmailMessage, "send", Mock(side_effect=[LookupError, 1]))
     queue_mail("a@example.com", "Bad", "Body")
     queue_mail("b@example.com", "Good", "Body")
     tasks.send_due_mail()

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Count, Max
 
 from recommender.arrays import Floats, Ints
-from recommender.offers.coverage import coverage
+from recommender.coverage import coverage
 from shop.catalogue.display import unit_price
 from shop.catalogue.models import PRICED_PER, PriceChange, Product, SoldBy
 from shop.catalogue.snapshot import Catalogue
@@ -55,6 +55,7 @@ def _open_offers(till: Till) -> list[Offer]:
 
 @lru_cache(maxsize=1)
 def _shelf_prices(catalogue: Catalogue, stamp: object) -> Prices:
+    _after_cuts.cache_clear()  # each entry would keep an old catalogue alive
     stored = {row[0]: row for row in Product.objects.values_list("pk", "price", "sold_by")}
     products = [stored.get(each.id, (each.id, 0, SoldBy.PIECE)) for each in catalogue.listings]
     packs = [(each.size, row[2]) for each, row in zip(catalogue.listings, products, strict=True)]

@@ -9,6 +9,8 @@ import Stemmer
 from shop.catalogue.sizes import UNIT_SPELLINGS
 
 UNIT = rf"(?:fl\.? ?oz|fluid ounce|{'|'.join(sorted(UNIT_SPELLINGS))})s?\b"
+# Anything longer is no word, and would only fill the cache.
+LONGEST_STEMMED = 40
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)?%|[^\W_]+")
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2019]")
@@ -26,8 +28,12 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_ACCENTS_AND_APOSTROPHES.sub("", decomposed).translate(_PLAIN_LETTERS))
 
 
-@lru_cache(maxsize=1 << 16)
 def stem(word: str, language: str) -> str:
+    return _stem(word, language) if len(word) <= LONGEST_STEMMED else word
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str, language: str) -> str:
     # Threads must not share a stemmer, and one without a cache costs a microsecond to make.
     stemmed: str = Stemmer.Stemmer(language, 0).stemWord(word)
     return stemmed

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from recommender.advisor import QUIET
 from recommender.models import StockCorrection
 from shop.accounts.evidence import record_evidence
 from shop.accounts.models import Household
@@ -14,8 +15,7 @@ from shop.core.errors import Refusal
 from shop.core.locks import lock_one
 
 MAX_UNWANTED = 1000
-# For so many days after "Still have some" the type is left out, whatever the model makes of it.
-QUIET_DAYS = 4
+MAX_STOCK_CORRECTIONS = 1000
 
 
 @transaction.atomic
@@ -24,10 +24,10 @@ def set_still_have(household: Household, product: Product, today: date, *, has: 
     lock_one(Household.objects.all(), household.pk)
     if has:
         changed = household.stock_corrections.get_or_create(product=product, day=today)[1]
+        surplus = household.stock_corrections.order_by("-pk")[MAX_STOCK_CORRECTIONS:]
+        StockCorrection.objects.filter(pk__in=surplus).delete()
     else:
-        changed = bool(
-            recent_corrections(household, today.toordinal()).filter(product=product).delete()[0]
-        )
+        changed = bool(recent_corrections(household, today).filter(product=product).delete()[0])
     if changed:
         record_evidence([household.pk])
 
@@ -43,14 +43,9 @@ def set_unwanted(household: Household, product: Product, *, unwanted: bool) -> N
     household.save(update_fields=["unwanted"])
 
 
-def recently_corrected(household: Household, today: int) -> list[int]:
+def recently_corrected(household: Household, today: date) -> list[int]:
     return list(recent_corrections(household, today).values_list("product", flat=True))
 
 
-def recent_corrections(household: Household, today: int) -> QuerySet[StockCorrection]:
-    return household.stock_corrections.filter(day__gt=quiet_after(today))
-
-
-def quiet_after(today: int) -> date:
-    """The corrections of later days still keep their types out."""
-    return date.fromordinal(today - QUIET_DAYS)
+def recent_corrections(household: Household, today: date) -> QuerySet[StockCorrection]:
+    return household.stock_corrections.filter(day__gt=today - QUIET)

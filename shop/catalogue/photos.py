@@ -2,7 +2,12 @@
 
 import hashlib
 import io
+import os
+import time
+from collections.abc import Set
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
 from django.core.files.base import ContentFile
@@ -15,6 +20,9 @@ MAX_BYTES = 25 * 2**20
 MAX_PIXELS = 64_000_000
 PHOTO_EDGE = 1200
 THUMBNAIL_EDGE = 400
+DAY_SECONDS = 24 * 3600
+# For a backup that is under way, and for a dump that is restored without its photos.
+UNUSED_DAYS_KEPT = 30
 
 
 @dataclass(frozen=True)
@@ -27,8 +35,23 @@ class Rendition:
 
     def store(self) -> str:
         if default_storage.exists(self.name):
-            return self.name
+            if default_storage.size(self.name) == len(self.content):
+                os.utime(default_storage.path(self.name))  # it may have been about to go
+                return self.name
+            default_storage.delete(self.name)  # cut short by a full disk or a kill
         return default_storage.save(self.name, ContentFile(self.content))
+
+
+def forget_photos_besides(in_use: Set[str]) -> None:
+    """A file's time of modification says when it was last seen in use, to within a day."""
+    for path in Path(default_storage.path(FOLDER)).glob("*.webp"):
+        with suppress(FileNotFoundError):  # another worker got there first
+            days = (time.time() - path.stat().st_mtime) / DAY_SECONDS
+            if f"{FOLDER}/{path.name}" not in in_use:
+                if days > UNUSED_DAYS_KEPT:
+                    path.unlink()
+            elif days > 1:
+                os.utime(path)
 
 
 def renditions(file: IO[bytes]) -> tuple[Rendition, Rendition]:

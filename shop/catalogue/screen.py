@@ -57,6 +57,8 @@ class Natures:
     places: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
 
     def overlay(self, listings: Mapping[int, Listing], /) -> "Natures":
+        _admitted.cache_clear()  # each entry would keep an old index alive
+        _unsuspected.cache_clear()
         known = {nature: place for place, nature in enumerate(self.distinct)}
         places = np.resize(self.places, max(len(self.places), max(listings, default=-1) + 1))
         places[list(listings)] = [
@@ -101,6 +103,12 @@ class Screen:
         """Those, less what seems to contain an allergen: peanut butter needs no declaration."""
         natures = self.catalogue.index(Natures)
         return self.permitted & _unsuspected(natures, self.choices.allergens)[natures.places]
+
+    @property
+    def withheld(self) -> NDArray[np.bool_]:
+        """The rows of the sensitive kinds that the household has not opted in to."""
+        natures = self.catalogue.index(Natures)
+        return ~_admitted(natures, Choices(opted_in=self.choices.opted_in))[natures.places]
 
     def welcomes(self, product: Product) -> bool:
         """Whether it may be shown as a suggestion. Unknown allergens are marked, not hidden."""

@@ -13,6 +13,7 @@ GUEST_KEY = "Guest-Key"
 _ERRORS = {
     HTTPStatus.BAD_REQUEST: ("bad_request", _("The request cannot be understood.")),
     HTTPStatus.NOT_FOUND: ("not_found", _("There is nothing at this address.")),
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("too_large", _("The body is too large.")),
 }
 
 

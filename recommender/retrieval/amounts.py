@@ -102,6 +102,7 @@ _COUNTS = {
     ),
 }
 _EMPTY_BRACKETS = re.compile(r"\([\s,]*\)")
+_LOOKALIKES = str.maketrans("\u0130\u0131\u017f", "iis")
 
 
 def read_amount(text: str, *, us: bool = False) -> tuple[Amount | None, str]:
@@ -123,10 +124,15 @@ def read_amount(text: str, *, us: bool = False) -> tuple[Amount | None, str]:
 
 
 def _with_count(amount: Amount, found: re.Match[str], counted: Counted) -> tuple[Amount, str]:
-    if container := found.groupdict().get("container", "").lower():
+    if container := _lower(found.groupdict().get("container", "")):
         counted = next(way for way, names in _CONTAINERS.items() if re.fullmatch(names, container))
     count = amount.count * _count(found.groupdict())
     return Amount(count, counted, amount.size, canned=container in ("can", "tin")), _without(found)
+
+
+def _lower(text: str) -> str:
+    """As a pattern that ignores case sees it: the Turkish i's are i, and the long s is s."""
+    return text.translate(_LOOKALIKES).lower()
 
 
 def _first(patterns: list[re.Pattern[str]], text: str) -> re.Match[str] | None:
@@ -144,7 +150,7 @@ def _count(parts: dict[str, str]) -> int:
 
 
 def _number(text: str | None) -> Fraction:
-    text = (text or "1").lower()
+    text = _lower(text or "1")
     if text in _NUMBER_WORDS:
         return _NUMBER_WORDS[text]
     # NFKC writes "½" with a fraction slash; the space keeps "1½" from becoming eleven halves.

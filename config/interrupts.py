@@ -18,14 +18,17 @@ class Terminated(SystemExit):
 
 
 def raise_on_stop_signals() -> None:
-    def terminate(number: int, _frame: FrameType | None) -> None:
-        raise Terminated(128 + number)
-
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, terminate)
+    signal.signal(signal.SIGINT, _stop)
+    signal.signal(signal.SIGTERM, _stop)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
-        signal.signal(signal.SIGHUP, terminate)
+        signal.signal(signal.SIGHUP, _stop)
     sys.unraisablehook = _raise_again
+
+
+def _stop(number: int, _frame: FrameType | None) -> None:
+    # A second exception would skip the clean-up that the first is about to begin.
+    if not isinstance(sys.exception(), KeyboardInterrupt | Terminated):
+        raise KeyboardInterrupt if number == signal.SIGINT else Terminated(128 + number)
 
 
 def _raise_again(dropped: "sys.UnraisableHookArgs") -> None:
@@ -44,7 +47,7 @@ def _raise_again(dropped: "sys.UnraisableHookArgs") -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Finish cleaning up, even if Ctrl-C is pressed again."""
+    """Finish cleaning up, even if Ctrl-C is pressed meanwhile."""
     with _handled_by(signal.SIG_IGN):
         yield
 

@@ -10,16 +10,16 @@ import psycopg
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
-from config.backups.shelf import STAMP
+from config.backups.shelf import dump_name, surplus_dumps
 from config.errors import StartError
 from config.home import Home
 from config.postgres.client import connect
 from config.postgres.dumps import dump
 from config.terminal import note
 
-DUMPS_KEPT = 5
 SCHEMA_LOCK = int.from_bytes(b"larder")
 UNFINISHED = "larder_setup_unfinished"  # a table that exists only while a database is being set up
 
@@ -60,12 +60,12 @@ def migrating(home: Home) -> Iterator[bool]:
 
 
 def _dump_into(folder: Path) -> Path:
-    path = folder / f"{datetime.now(UTC):{STAMP}}.dump"
+    path = folder / dump_name(datetime.now(UTC), MigrationRecorder(connection).migration_qs.count())
     try:
         dump(path)
     except (StartError, OSError) as error:
         raise StartError(f"Not migrating. {error}") from error
-    for old in sorted(folder.glob("*Z.dump"))[:-DUMPS_KEPT]:
+    for old in surplus_dumps(folder):
         old.unlink()
     return path
 

@@ -4,6 +4,7 @@ They are forks, which share the launcher's imports: that saves seconds and memor
 """
 
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -101,7 +102,7 @@ def run_to_end(work: Mapping[str, Work]) -> None:
     """Do one-off work side by side, keeping its memory and threads out of later forks."""
     with running(work) as children:
         for child in children:
-            child.process.join()
+            wait_until(child.has_ended, math.inf)  # a signal just before `join` would not wake it
             status = child.process.exitcode or 0
             if status < 0:
                 raise StartError(f"The {child.name} was killed by signal {-status}.")

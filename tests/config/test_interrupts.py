@@ -30,11 +30,27 @@ try:
 except (KeyboardInterrupt, Terminated):
     print("stopped", *multiprocessing.active_children())
 """
+WITH_ANOTHER = """
+import multiprocessing
+from config.launcher import supervisor
+supervisor.disconnect = lambda: None
+both = [signal.SIGHUP, signal.{name}]
+signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))  # even under nohup
+try:
+    with supervisor.running(dict(sleeper=lambda: time.sleep(30)), grace_seconds=0):
+        signal.pthread_sigmask(signal.SIG_BLOCK, both)
+        for number in both:
+            signal.raise_signal(number)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, both)
+except (KeyboardInterrupt, Terminated):
+    print("stopped", *multiprocessing.active_children())
+"""
+MOMENTS = {"finaliser": IN_A_FINALISER, "fork": DURING_A_FORK, "another": WITH_ANOTHER}
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-@pytest.mark.parametrize("moment", [IN_A_FINALISER, DURING_A_FORK], ids=["finaliser", "fork"])
+@pytest.mark.parametrize("moment", MOMENTS)
 def test_a_stop_signal_is_never_lost(moment, name):
-    program = PRELUDE + moment.format(name=name)
+    program = PRELUDE + MOMENTS[moment].format(name=name)
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("stopped\n", "")

@@ -4,7 +4,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from config.backups.nightly import is_due
-from config.backups.shelf import Backup, backups_in, latest_taken, surplus
+from config.backups.shelf import (
+    DUMPS_KEPT,
+    Backup,
+    backups_in,
+    dump_name,
+    latest_taken,
+    surplus,
+    surplus_dumps,
+)
 
 SUNDAY = datetime(2024, 6, 30, 3, tzinfo=UTC)
 
@@ -50,3 +58,15 @@ def test_a_backup_is_due_once_three_has_struck_on_the_shops_clock(latest, now, d
     zone = ZoneInfo("Europe/Berlin")
     latest, now = (datetime.fromisoformat(text).replace(tzinfo=zone) for text in (latest, now))
     assert is_due(latest.astimezone(UTC), now.astimezone(UTC), zone) == due
+
+
+def test_retries_of_a_broken_migration_never_push_out_the_dump_from_before_it(tmp_path):
+    dumps = [
+        tmp_path / dump_name(SUNDAY + timedelta(minutes=attempt), 41 if attempt else 40)
+        for attempt in range(20)
+    ]
+    for dump in dumps:
+        dump.touch()
+        for old in surplus_dumps(tmp_path):
+            old.unlink()
+    assert sorted(tmp_path.iterdir()) == [dumps[0], *dumps[-DUMPS_KEPT:]]

@@ -1,7 +1,7 @@
 """What the models know of the shopper of one request."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 from django.contrib.postgres.expressions import ArraySubquery
@@ -9,15 +9,17 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from recommender.arrays import Floats, Ints, Mask
+from recommender.coverage import coverage
 from recommender.household import HouseholdFit, Occasion
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StockCorrection, StoredHouseholdFit
-from recommender.offers.coverage import coverage
-from recommender.week.feedback import quiet_after
 from shop.cart.visit import Visit
 from shop.core.statements import first, statement
 from shop.orders.received import products_for
 from shop.storefront.tiles import Tile, load_tiles
+
+# For so long after "Still have some" the type is left out, whatever the model makes of it.
+QUIET = timedelta(days=4)
 
 
 class Advisor:
@@ -31,7 +33,7 @@ class Advisor:
         household = self.visit.household
         if household is None or not (household.revision and household.personalised):
             return None
-        return first(_stored_fit(household.pk, quiet_after(self.visit.today.toordinal())))
+        return first(_stored_fit(household.pk, self.visit.today - QUIET))
 
     @cached_property
     def stocked(self) -> Mask:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from django.db.models.expressions import RawSQL
 
+from recommender.coverage import rows_in_scope
 from recommender.knowledge import current_knowledge
-from recommender.offers.coverage import rows_in_scope
 from shop.accounts.models import Household
 from shop.cart.visit import Visit
 from shop.catalogue.models import PRICED_PER, Product

@@ -11,9 +11,9 @@ from functools import lru_cache
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
+from recommender.coverage import Coverage, coverage, read_coverage
 from recommender.household.tables import locate
 from recommender.knowledge import Knowledge
-from recommender.offers.coverage import Coverage, coverage, read_coverage
 from recommender.promotionrank.inputs import Assortment, Pairs
 from shop.catalogue.models import Product, SoldBy
 from shop.catalogue.snapshot import Catalogue

@@ -89,7 +89,7 @@ class LearnedView(views.APIView):
         """What the shop has learned of the household."""
         advisor = Visit.of(request).part(Advisor)
         fit, listings = advisor.fit, advisor.catalogue.listings
-        still_have = recently_corrected(household_of(request), advisor.visit.today.toordinal())
+        still_have = recently_corrected(household_of(request), advisor.visit.today)
         model = {
             "bundles": learned.bundles(advisor, fit) if fit else [],
             "pantry": learned.supplies(advisor, fit) if fit else [],

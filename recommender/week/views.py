@@ -35,7 +35,7 @@ def learned_page(request: HttpRequest) -> HttpResponse:
         "bundles": bundles,
         "supplies": learned.supplies(advisor, advisor.fit) if advisor.fit else [],
         "full_days": learned.FULL_DAYS,
-        "corrected": recently_corrected(household, timezone.localdate().toordinal()),
+        "corrected": recently_corrected(household, timezone.localdate()),
         "catching_up": advisor.is_catching_up,
         "unwanted": Product.objects.filter(pk__in=household.unwanted)
         .select_related("brand")

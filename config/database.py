@@ -9,6 +9,7 @@ from django.db import connection
 from config.home import Home
 from config.postgres.binaries import OLDEST_VERSION
 from config.postgres.cluster import Cluster
+from shop.core.signals import database_closing
 
 
 @contextmanager
@@ -21,6 +22,7 @@ def running_database(
         try:
             yield cluster
         finally:
+            database_closing.send_robust(None)
             disconnect()
 
 

@@ -4,9 +4,12 @@ import logging
 import threading
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
+from django.dispatch import receiver
+
+from shop.core.signals import database_closing
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +85,7 @@ class Batch:
 
 class Buffer:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._writing = threading.Lock(), threading.Lock()
         self._waiting = Batch()
 
     def add(self, batch: Batch) -> None:
@@ -93,9 +96,11 @@ class Buffer:
                 self._waiting.absorb(batch)
 
     def flush(self) -> None:
-        with self._lock:
-            batch, self._waiting = self._waiting, Batch()
-        batch.write()
+        """One at a time, so a slow database makes a longer batch and not more threads."""
+        with self._writing:
+            with self._lock:
+                batch, self._waiting = self._waiting, Batch()
+            batch.write()
 
     def schedule_flush(self) -> None:
         threading.Thread(target=self._flush_soon, name="results", daemon=False).start()
@@ -112,3 +117,8 @@ class Buffer:
 
 
 buffer = Buffer()
+
+
+@receiver(database_closing)
+def flush_now(**kwargs: Any) -> None:
+    buffer.flush()

@@ -95,5 +95,5 @@ def _promotions_on(products: Iterable[Product], visit: Visit) -> set[int]:
             product.pk, till.catalogue.shelf(product.category_id).ids, product.brand_id
         )
         if campaign.offer.kind in PRODUCT_KINDS and not campaign.offer.code
-        if campaign.runs_at(visit.now)
+        if till.is_open(campaign)
     }

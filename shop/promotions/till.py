@@ -42,7 +42,9 @@ class Till:
         return limits.used_up(self.household_id) - set(self.held)
 
     def is_open(self, campaign: Campaign) -> bool:
-        return campaign.runs_at(self.now) and campaign.offer.id not in self.used_up
+        if not campaign.runs_at(self.now):
+            return False
+        return not campaign.limited or campaign.offer.id not in self.used_up
 
     def can_keep(self, offer: Offer) -> bool:
         """Whether confirmed units still have an offer: yes, unless it went unused and has gone."""

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from config import database
 from recommender.results import buffer as buffering
 from recommender.results import counts, recording
 from recommender.results.buffer import Batch, Buffer, Key, buffer
@@ -72,6 +73,15 @@ def test_taking_out_and_being_refused_are_not_adding(shopper, api, household, mi
     factories.edit(milk, stock=1)
     assert api.put(f"/api/v1/cart/lines/{milk.sku}/", {"quantity": 5}).status_code == 409
     assert counted(offer)[1] == 0
+
+
+def test_nothing_is_added_to_a_promotion_that_is_used_up(shopper, milk):
+    once = factories.promotion(products=[milk], percent=10, limit_total=1)
+    tap(shopper, milk)
+    factories.order(Household.objects.create(), {milk: 1})
+    shopper.force_login(factories.user())
+    tap(shopper, milk)
+    assert counted(once)[1] == 1
 
 
 def test_a_guest_counts_from_having_a_cart_so_a_crawler_never_does(client, offer):
@@ -171,6 +181,31 @@ def test_one_thread_writes_a_bounded_batch_and_survives_a_failure(monkeypatch, c
     writer.join()
     assert sizes == [3]
     assert "could not be counted" in caplog.text
+
+
+def test_a_command_writes_what_waits_before_it_lets_go_of_the_database(
+    shopper, offer, settings, monkeypatch
+):
+    settings.DATABASE_URL, stored = "the tests' own", []
+    monkeypatch.setattr(database, "disconnect", lambda: stored.append(Encounter.objects.count()))
+    with database.running_database(home=None):
+        shopper.get("/")
+    assert stored == [1]
+
+
+def test_a_slow_database_keeps_one_writer_waiting_and_no_more(monkeypatch):
+    own, scheduled, began, may_end = Buffer(), [], threading.Event(), threading.Event()
+    monkeypatch.setattr(Batch, "write", lambda batch: began.set() or may_end.wait())
+    monkeypatch.setattr(own, "schedule_flush", lambda: scheduled.append(True))
+    now, writers = timezone.now(), [threading.Thread(target=own.flush) for _ in range(3)]
+    for writer in writers:
+        own.add(Batch({Key(1, now.date(), 1): now}))
+        writer.start()
+        began.wait()
+    may_end.set()
+    for writer in writers:
+        writer.join()
+    assert len(scheduled) == 2
 
 
 def test_the_sweep_rolls_old_events_up_and_changes_no_figure(offer):

@@ -15,7 +15,7 @@ from shop.core.errors import Refusal
 from shop.core.locks import lock
 from shop.core.models import Revision
 from shop.promotions.drafts import Draft, Scope
-from shop.promotions.history import Editor, record, snapshot
+from shop.promotions.history import Editor, last_paused_at, record, snapshot
 from shop.promotions.models import EDITABLE_FIELDS, MAX_CODE, MAX_NAME, Promotion
 
 PROMOTIONS = "promotions"
@@ -70,11 +70,13 @@ def end_promotions(ids: Collection[int], editor: Editor, now: datetime) -> None:
         for promotion in lock(Promotion.objects.filter(pk__in=ids)):
             if promotion.is_over(now):
                 continue
-            promotion.ended_at = now
-            if now < promotion.period(shop.zone)[0]:
-                promotion.paused = True  # it never ran, so it is no sale for was-prices to count
+            # Was-prices count a sale unless it is paused, so only one that never ran is left so.
+            stopped_at = last_paused_at(promotion) if promotion.paused else now
+            if stopped_at and stopped_at >= promotion.period(shop.zone)[0]:
+                promotion.ended_at, promotion.paused = stopped_at, False
+                promotion.last_day = shop.day_of(stopped_at)
             else:
-                promotion.last_day = shop.day_of(now)
+                promotion.ended_at, promotion.paused = now, True
             promotion.save(update_fields=["ended_at", "paused", "last_day"])
 
 

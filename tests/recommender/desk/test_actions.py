@@ -52,6 +52,17 @@ def test_an_ended_sale_counts_for_was_prices_only_if_it_ran(desk):
     assert [Till(timezone.now()).line(each, 1).was for each in (milk, tea)] == [60, None]
 
 
+def test_a_sale_that_is_paused_and_then_ended_counts_for_was_prices_if_it_ran(desk):
+    milk, tea = product(), product("Tea")
+    ran = promotion(products=[milk], percent=40)
+    never_ran = promotion(products=[tea], percent=40, paused=True)
+    act(desk, "pause", ran)
+    act(desk, "end", ran, never_ran)
+    assert total_for_three(milk) == 400
+    promotion(products=[milk, tea], percent=50, first_day=day(0))
+    assert [Till(timezone.now()).line(each, 1).was for each in (milk, tea)] == [60, None]
+
+
 def test_a_copy_is_paused_keeps_its_scope_and_stays_private(desk):
     milk = product(aisle="Dairy", maker="Meadow")
     scope = {"categories": [milk.category], "brands": [milk.brand]}

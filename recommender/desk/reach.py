@@ -6,12 +6,10 @@ from math import sqrt
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from recommender.advisor import Advisor
 from recommender.desk.proposal import Proposal
 from recommender.offers.board import Board
 from recommender.offers.stock import sold_out_ids
 from shop.accounts.models import PRESENT, Household
-from shop.cart.visit import Visit
 from shop.pricing.terms import PRODUCT_KINDS
 
 SAMPLE_SIZE = 100
@@ -57,11 +55,12 @@ def find_reach(proposal: Proposal) -> Reach:
         return Reach(unranked=_("It is not ranked: everyone sees it atop the Offers page."))
     known = Household.objects.filter(PRESENT, revision__gt=0)
     sample = list(known.order_by(_SHUFFLED)[:SAMPLE_SIZE])
-    stranger = proposal.visit()
-    sold_out = stranger.part(Advisor).rows(sold_out_ids())
+    stranger = Board(proposal.visit())
+    sold_out = stranger.advisor.rows(sold_out_ids())
 
-    def sees(visit: Visit) -> bool:
-        return Board(visit).would_show(proposal.offer.id, sold_out)
+    def sees(board: Board) -> bool:
+        return board.would_show(proposal.offer.id, sold_out)
 
-    seeing = sum(sees(proposal.visit(household)) for household in sample)
+    # They share its market, which another thread's preview may displace from memory meanwhile.
+    seeing = sum(sees(Board(proposal.visit(each), market=stranger.market)) for each in sample)
     return Reach(known.count(), len(sample), seeing, sees(stranger))

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
 from recommender.arrays import Ints, Mask
 from recommender.household.tables import largest
 from recommender.offers.dismissals import dismissed_ids
-from recommender.offers.market import current_market
+from recommender.offers.market import Market, current_market
 from recommender.offers.method import current_method
 from recommender.offers.nudges import Nudge, nudges
 from recommender.offers.stock import first_available, sold_out_ids
@@ -48,11 +48,13 @@ class Suggestion:
 class Board:
     """`visit.part(Board)`. The method is the shop's, unless another is being tried."""
 
-    def __init__(self, visit: Visit, method: Expansion | None = None) -> None:
+    def __init__(
+        self, visit: Visit, method: Expansion | None = None, market: Market | None = None
+    ) -> None:
         self.visit, self.advisor = visit, visit.part(Advisor)
         self.listed = current_list(visit)
         self.settings = PromotionRankSettings(expansion=method or current_method())
-        self.market = current_market(
+        self.market = market or current_market(
             self.advisor.knowledge, visit.till.book, visit.till.now, preview=visit.is_preview
         )
         self.pairs = self.market.pairs

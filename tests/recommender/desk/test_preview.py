@@ -3,6 +3,7 @@ from pytest_django.asserts import assertContains
 
 from recommender.desk import reach
 from recommender.offers import market
+from recommender.offers.board import Board
 from shop.promotions.models import Change, Promotion
 from tests import factories
 from tests.factories import product, promotion
@@ -142,6 +143,19 @@ def test_reach_counts_the_households_that_then_do_see_it(grocery, desk, desk_api
     saved = desk_api.post(API, draft).json()["id"]
     fives = [shopper.get("/api/v1/offers/beside-cart/").json() for shopper in shoppers]
     assert [saved in [each["promotion"] for each in five] for five in fives] == [False, True]
+
+
+def test_reach_reads_its_market_once_however_others_preview_meanwhile(
+    grocery, desk_api, monkeypatch
+):
+    reads, read_market, would_show = [], market._read_market, Board.would_show
+    monkeypatch.setattr(market, "_read_market", lambda *args: reads.append(1) or read_market(*args))
+    monkeypatch.setattr(
+        Board, "would_show", lambda *args: market._latest.clear() or would_show(*args)
+    )
+    draft = {"kind": "percent_off", "percent": 10, "products": [grocery["Cat food"].sku]}
+    assert desk_api.post(f"{API}preview/", draft).json()["reach"]["sampled"] > 1
+    assert len(reads) == 1
 
 
 def test_an_estimate_has_wilsons_interval():

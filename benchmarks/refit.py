@@ -50,12 +50,9 @@ def main() -> None:
             refit(household_id, "refit from stored particles")
         refit(household_id, "the same, with its navigation tree")
         if fit := read_household_fit(StoredHouseholdFit.objects.get(pk=household_id)):
-            demand = knowledge.demand(fit)
             cart = np.searchsorted(knowledge.catalogue.ids, fit.product_ids[:15])
             with timed("cart and promotions"):
-                occasion = knowledge.occasion(cart, promoted)
-                occasion.probabilities(fit)
-                occasion.demand(demand)
+                knowledge.occasion(cart, promoted).probabilities(fit)
     with timed(f"expected packs of {len(fitted)} households"):
         expected_packs(knowledge)
     transaction.set_rollback(True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from navigation.tree.paths import CATEGORY, REMAINDER, slug
 from navigation.tree.wording import claims, places
-from recommender.product_types import read_name
+from recommender.product_types import head_of
 from shop.catalogue.casing import in_sentence
 from shop.catalogue.listing import Listing
 
@@ -44,7 +44,7 @@ def facets_of(listing: Listing) -> list[Facet]:
     said = claims().of(listing.name, listing.brand, listing.type_name)
     facets = [
         *_kinds(listing.category, listing.type_name),
-        *(_headings(read_name(listing.name, listing.brand).head) if is_bare else ()),
+        *(_headings(head_of(listing.name, listing.brand)) if is_bare else ()),
         _stated("Brand", listing.brand),
         _stated("Size", listing.size),
         *(_claimed(*claim) for claim in said),

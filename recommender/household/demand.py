@@ -74,12 +74,6 @@ class Occasion:
         odds = look_up(self.catalogue.product_ids, self.odds, fit.product_ids, 1)
         return scale_odds(fit.probabilities, odds)
 
-    def demand(self, demand: Floats) -> Floats:
-        """A distribution over the catalogue, given the occasion."""
-        weights = demand * self.odds
-        weights *= 1 / weights.sum() if len(weights) else 1
-        return weights
-
 
 def occasion(catalogue: CatalogueDemand, cart_rows: Ints, promoted_rows: Ints) -> Occasion:
     """A type in the cart raises its complements and lowers its own other products.

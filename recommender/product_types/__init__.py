@@ -1,6 +1,6 @@
 """What kind of thing each product is, from the catalogue alone (docs/methods/product-types.md)."""
 
 from recommender.product_types.mining import mine_types
-from recommender.product_types.reading import Reading, read_name
+from recommender.product_types.reading import head_of
 
-__all__ = ["Reading", "mine_types", "read_name"]
+__all__ = ["head_of", "mine_types"]

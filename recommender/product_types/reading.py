@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from recommender.product_types.lexicon import Kind, Lexicon, Phrase, Role, lexicon_for
@@ -37,27 +36,13 @@ class Parse(NamedTuple):
     noun: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """In the name's own spelling. The brand and sizes are in neither part."""
-
-    head: str
-    descriptors: tuple[str, ...]
-
-
-def read_name(name: str, brand: str = "", language: str = "english") -> Reading:
-    """Of "Organic Peanut Butter, 16 oz", the head "Peanut Butter" and descriptor "Organic"."""
+def head_of(name: str, brand: str = "", language: str = "english") -> str:
+    """In the name's own spelling: "Peanut Butter" of "Organic Peanut Butter, 16 oz"."""
     lexicon = lexicon_for(language)
     parsed = parse(name, brand, lexicon)
     if parsed.mentions and not ends_vaguely(parsed, lexicon):
-        start, stop = parsed.mentions[0].start, parsed.mentions[0].stop
-    else:
-        start, stop = (0, 0) if parsed.noun is None else (parsed.noun, parsed.noun + 1)
-    rest = parsed.tokens[:start] + parsed.tokens[stop:]
-    return Reading(
-        head=" ".join(parsed.tokens[start:stop]),
-        descriptors=tuple(token for token in rest if key(token) != BREAK),
-    )
+        return " ".join(parsed.tokens[parsed.mentions[0].start : parsed.mentions[0].stop])
+    return "" if parsed.noun is None else parsed.tokens[parsed.noun]
 
 
 def parse(name: str, brand: str, lexicon: Lexicon) -> Parse:

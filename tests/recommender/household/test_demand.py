@@ -77,7 +77,7 @@ def test_a_shop_with_no_history_spreads_demand_evenly():
     population = fit_shop(Purchases.none(), MONDAY, SETTINGS).population
     catalogue = catalogue_demand(population, PRODUCTS, PRODUCTS // 10, SETTINGS)
     demand = household_demand(catalogue, None)
-    assert_allclose(occasion(catalogue, np.array([MILK]), NONE).demand(demand), 1 / 300)
+    assert_allclose(occasion(catalogue, np.array([MILK]), NONE).odds * demand, 1 / 300)
 
 
 def test_demand_favours_the_households_products_then_their_substitutes(shop, catalogue):
@@ -98,9 +98,7 @@ def test_spaghetti_in_the_cart_raises_sauce(shop, catalogue):
     )
     assert change[SAUCE] > 1.3
     assert change[MILK] == pytest.approx(1, abs=0.05)
-    demand = household_demand(catalogue, None)
-    assert cooking.demand(demand)[SAUCE] > 1.5 * demand[SAUCE]
-    assert cooking.demand(demand).sum() == pytest.approx(1)
+    assert cooking.odds[SAUCE] > 1.5
 
 
 def test_a_substitute_in_the_cart_lowers_its_rivals_and_a_promotion_raises_a_product(catalogue):

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from recommender.product_types import Reading, read_name
+from recommender.product_types import head_of
 from recommender.product_types.lexicon import lexicon_for
 from recommender.product_types.tokens import key
 
@@ -23,20 +23,19 @@ from recommender.product_types.tokens import key
     ],
 )
 def test_the_head_is_what_the_product_is(name, head):
-    assert read_name(name).head == head
+    assert head_of(name) == head
 
 
-def test_descriptors_leave_out_the_brand_and_sizes():
-    reading = read_name("Apple Hill Organic Peanut Butter, Crunchy, 16 oz", brand="apple hill")
-    assert reading == Reading("Peanut Butter", ("Organic", "Crunchy"))
+def test_the_brand_and_sizes_are_no_head():
+    assert head_of("Trivet Apple Hill, 16 oz", brand="apple hill") == "Trivet"
 
 
 def test_a_name_that_is_only_its_brand_is_still_read():
-    assert read_name("Cheerios", brand="Cheerios").head == "Cheerios"
+    assert head_of("Cheerios", brand="Cheerios") == "Cheerios"
 
 
 def test_romance_languages_put_the_head_first():
-    assert read_name("Yaourt nature", language="french").head == "Yaourt"
+    assert head_of("Yaourt nature", language="french") == "Yaourt"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from navigation.models import HouseholdAisles, StoredTree
@@ -14,7 +13,7 @@ from navigation.tree import Path, Tree, expected_cost
 from recommender.arrays import Floats
 from recommender.knowledge import current_knowledge
 from shop.catalogue.snapshot import Catalogue
-from shop.core.admin import ReadOnlyAdmin
+from shop.core.admin import ReadOnlyAdmin, admin_page
 
 # How many options of a node are drawn, from the top down.
 OPTIONS_DRAWN = (8, 5, 4)
@@ -81,7 +80,7 @@ class HouseholdAislesAdmin(ReadOnlyAdmin):
             for title, tree in trees.items()
         ]
         costs = own.tree().settings.costs
-        context = self.admin_site.each_context(request) | {
+        context = {
             "title": _("Aisles of %s") % household,
             "opts": self.opts,
             "original": household,
@@ -89,4 +88,4 @@ class HouseholdAislesAdmin(ReadOnlyAdmin):
             "costs": costs,
             "bound": costs.bound(demand),
         }
-        return render(request, "navigation/compare.html", context)
+        return admin_page(request, "navigation/compare.html", context)

@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from evaluation.status.health import Health
 from evaluation.status.tasks import request_evaluation
-from recommender.results.views import admin_page
+from shop.core.admin import admin_page
 from shop.fulfilment.access import may, staff_page
+from shop.office.checklist import has_mail_server
 from shop.promotions.models import CHANGE, VIEW
 
 SET_UP = "core.change_shop"
@@ -21,6 +22,7 @@ def status(request: HttpRequest) -> HttpResponse:
     context = {
         "title": _("Status"),
         "health": Health(timezone.now()),
+        "has_mail_server": has_mail_server(),
         "may_evaluate": may(request, *EVALUATORS),
     }
     return admin_page(request, "status/status.html", context)

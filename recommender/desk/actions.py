@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from recommender.desk.pages import FORM, LIST, editor_of, page, require
+from recommender.desk.pages import FORM, LIST, editor_of, require
+from shop.core.admin import admin_page
 from shop.core.views import redirect_back, refusal_as_message
 from shop.promotions import services
 from shop.promotions.models import ADD, CHANGE, DELETE, Promotion, Via
@@ -55,7 +56,8 @@ def perform(
         return None
     if verb in CONFIRMED and "confirmed" not in request.POST:
         title = _("End now?") if verb == "end" else _("Delete?")
-        return page(request, "desk/confirm.html", title=title, verb=verb, promotions=promotions)
+        context = {"title": title, "verb": verb, "promotions": promotions}
+        return admin_page(request, "desk/confirm.html", context)
     with refusal_as_message(request):
         copies = _apply(request, verb, [promotion.pk for promotion in promotions])
         names = ", ".join(f"“{promotion}”" for promotion in promotions)

@@ -13,11 +13,12 @@ from django.views.decorators.http import require_POST, require_safe
 from recommender.desk.example import Example
 from recommender.desk.forms import PRESETS, PromotionForm
 from recommender.desk.mistakes import find_mistakes
-from recommender.desk.pages import LIST, editor_of, page, require
+from recommender.desk.pages import LIST, editor_of, require
 from recommender.desk.picker import look_up
 from recommender.desk.preview import preview_of
 from recommender.desk.proposal import Proposal
 from recommender.desk.reach import find_reach
+from shop.core.admin import admin_page
 from shop.core.errors import Refusal
 from shop.fulfilment.access import may
 from shop.promotions.history import changes_since
@@ -48,8 +49,8 @@ def edit(request: HttpRequest, pk: str | None = None) -> HttpResponse:
             form.data = request.POST.copy()
             form.data["version"] = str(form.promotion.version)
     title = form.promotion.name or _("New promotion")
-    context |= {"form": form, "promotion": form.promotion, "presets": PRESETS}
-    return page(request, "desk/form.html", title=title, **context)
+    context |= {"title": title, "form": form, "promotion": form.promotion, "presets": PRESETS}
+    return admin_page(request, "desk/form.html", context)
 
 
 @require_POST

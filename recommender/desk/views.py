@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST
 
 from recommender.desk.editing import stored_promotion
 from recommender.desk.forms import PreviewDayForm
-from recommender.desk.pages import LIST, page, require
+from recommender.desk.pages import LIST, require
+from shop.core.admin import admin_page
 from shop.core.views import redirect_back, refusal_as_message
 from shop.promotions.future import begin_preview, end_preview
 from shop.promotions.models import VIEW, Change
@@ -22,13 +23,12 @@ def history(request: HttpRequest, pk: str | None = None) -> HttpResponse:
     require(request, VIEW)
     promotion = None if pk is None else stored_promotion(pk)
     changes = promotion.changes.all() if promotion else Change.objects.all()
-    return page(
-        request,
-        "desk/history.html",
-        title=_("History of %s") % promotion if promotion else _("Who changed what"),
-        promotion=promotion,
-        changes=Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page")),
-    )
+    context = {
+        "title": _("History of %s") % promotion if promotion else _("Who changed what"),
+        "promotion": promotion,
+        "changes": Paginator(changes, PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+    return admin_page(request, "desk/history.html", context)
 
 
 @require_POST

@@ -5,7 +5,6 @@ from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextareaWidget, UnfoldBooleanWidget
 
@@ -15,7 +14,7 @@ from recommender.offers.models import METHODS, OfferRanking
 from recommender.promotionrank.settings import Expansion
 from recommender.retrieval.text import TooLongError
 from shop.accounts.models import Household, User
-from shop.core.admin import BaseAdmin
+from shop.core.admin import BaseAdmin, admin_page
 
 
 class TryForm(forms.Form):
@@ -65,8 +64,7 @@ class OfferRankingAdmin(BaseAdmin):
             "tables": _tables(form) if form.is_valid() else [],
             "media": self.media + form.media,
         }
-        context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, "offers/admin.html", context)
+        return admin_page(request, "offers/admin.html", context)
 
 
 def _tables(form: TryForm) -> list[Table]:

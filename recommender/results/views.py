@@ -4,12 +4,11 @@ import csv
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -22,6 +21,7 @@ from recommender.results.forms import PeriodForm, TrialForm
 from recommender.results.models import Trial
 from recommender.results.statistics import READINGS
 from recommender.results.trials import start_trial, stop_trial
+from shop.core.admin import admin_page
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import may, staff_page
 from shop.pricing.terms import PRODUCT_KINDS
@@ -124,10 +124,6 @@ def stop(request: HttpRequest, pk: int) -> HttpResponse:
     stop_trial(get_object_or_404(Trial, pk=pk), timezone.now())
     messages.success(request, _("The trial has stopped. Everyone gets personal offers again."))
     return redirect("admin:results_trial_changelist")
-
-
-def admin_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    return TemplateResponse(request, template, admin.site.each_context(request) | context)
 
 
 def _headings(ordering: str) -> list[dict[str, object]]:

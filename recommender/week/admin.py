@@ -10,7 +10,7 @@ from recommender.knowledge import current_knowledge
 from recommender.outlook import expected_packs
 from recommender.week.models import ExpectedSale
 from shop.catalogue.display import quantity_label
-from shop.core.admin import BaseAdmin
+from shop.core.admin import ReadOnlyAdmin
 
 
 class ExpectedPacks(Func):
@@ -27,7 +27,7 @@ class ExpectedPacks(Func):
 
 
 @admin.register(ExpectedSale)
-class ExpectedSaleAdmin(BaseAdmin):
+class ExpectedSaleAdmin(ReadOnlyAdmin):
     list_display = ["title", "sku", "expected", "free_stock", "to_order"]
     list_display_links = None
     list_before_template = "week/outlook_note.html"
@@ -36,15 +36,6 @@ class ExpectedSaleAdmin(BaseAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[ExpectedSale]:
         products = ExpectedSale.objects.filter(on_sale=True).select_related("brand")
         return products.annotate(packs=ExpectedPacks()).order_by("-packs", "pk")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     @admin.display(description=_("expected next week"), ordering="packs")
     def expected(self, product: Any) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from unfold import admin as unfold
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
@@ -16,6 +17,7 @@ from shop.core.fields import ChoicesField
 class BaseAdmin(unfold.ModelAdmin):  # type: ignore[misc]
     formfield_overrides: Any = {ChoicesField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
     warn_unsaved_form = True
+    list_per_page = 50
 
 
 class ReadOnlyAdmin(BaseAdmin):
@@ -42,6 +44,11 @@ class PartInline(ReadOnlyInline):
     def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         """Whoever can see the whole."""
         return True
+
+
+def admin_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A page of our own, inside the admin's frame."""
+    return render(request, template, admin.site.each_context(request) | context)
 
 
 def money_column(field: str) -> Callable[[Model], str]:

@@ -2,6 +2,7 @@ from copy import copy
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -67,7 +68,8 @@ class DraftSerializer(serializers.ModelSerializer[Promotion]):
 def _existing(model: type[Category | Brand], ids: list[int]) -> frozenset[int]:
     found = frozenset(model.objects.filter(pk__in=ids).values_list("pk", flat=True))
     if unknown := set(ids) - found:
-        raise ValidationError(f"There is no {model._meta.verbose_name} {min(unknown)}.")
+        words = {"kind": model._meta.verbose_name, "id": min(unknown)}
+        raise ValidationError(_("There is no %(kind)s %(id)d.") % words)
     return found
 
 

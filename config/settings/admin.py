@@ -33,6 +33,7 @@ _MENU = [
     (
         _("The day"),
         [
+            {"title": _("Overview"), "icon": "dashboard", "link": reverse_lazy("admin:index")},
             _page(_("The day's orders"), "today", "staff_day", _PICK, _HAND_OVER, _REFUND),
             _page(_("Goods to pick"), "checklist", "staff_goods", _PICK),
             _page(_("Driver's sheet"), "local_shipping", "staff_sheet", _HAND_OVER),
@@ -46,17 +47,17 @@ _MENU = [
         [
             _entry(_("Orders"), "receipt_long", "orders", "order"),
             _entry(_("Standing orders"), "event_repeat", "standing", "standingorder"),
-            {
-                "title": _("Order by phone"),
-                "icon": "call",
-                "link": reverse_lazy("phone"),
-                "permission": lambda request: request.user.has_perm("orders.add_order"),
-            },
+            _page(_("Order by phone"), "call", "phone", "orders.add_order"),
+            _entry(_("Next week's demand"), "trending_up", "week", "expectedsale"),
+        ],
+    ),
+    (
+        _("Offers"),
+        [
             _entry(_("Promotions"), "sell", "promotions", "promotion"),
             _page(_("Results"), "bar_chart", "admin:results_result_changelist", _RESULTS),
             _page(_("Ranking trial"), "science", "admin:results_trial_changelist", _RESULTS),
             _entry(_("Offer ranking"), "leaderboard", "offers", "offerranking"),
-            _entry(_("Next week's demand"), "trending_up", "week", "expectedsale"),
         ],
     ),
     (
@@ -65,9 +66,9 @@ _MENU = [
             _entry(_("Products"), "grocery", "catalogue", "product"),
             _entry(_("Categories"), "account_tree", "catalogue", "category"),
             _entry(_("Brands"), "verified", "catalogue", "brand"),
+            _entry(_("Product types"), "label", "catalogue", "producttype"),
             _entry(_("Synonyms"), "sync_alt", "search", "synonym"),
             _entry(_("Failed searches"), "search_off", "search", "failedsearch"),
-            _entry(_("Product types"), "label", "catalogue", "producttype"),
         ],
     ),
     (
@@ -75,14 +76,15 @@ _MENU = [
         [
             _entry(_("Households"), "home", "accounts", "household"),
             _entry(_("Households' aisles"), "signpost", "navigation", "householdaisles"),
-            _entry(_("Accounts"), "person", "accounts", "user"),
-            _entry(_("API tokens"), "key", "clients", "apitoken"),
+            _entry(_("Accounts and staff"), "person", "accounts", "user"),
             _entry(_("Staff groups"), "group", "auth", "group"),
+            _entry(_("API tokens"), "key", "clients", "apitoken"),
         ],
     ),
     (
         _("Set-up"),
         [
+            _entry(_("Shop settings"), "settings", "core", "shop"),
             {
                 "title": _("Import and export"),
                 "icon": "upload_file",
@@ -91,9 +93,8 @@ _MENU = [
             },
             _entry(_("Weekly slots"), "schedule", "delivery", "slotpattern"),
             _entry(_("Closed days"), "event_busy", "delivery", "closedday"),
-            _page(_("Status"), "monitor_heart", "status", _RESULTS, "core.change_shop"),
-            _entry(_("Shop settings"), "settings", "core", "shop"),
             _page(_("Go-live checklist"), "rocket_launch", "go_live", "core.change_shop"),
+            _page(_("Status"), "monitor_heart", "status", _RESULTS, "core.change_shop"),
         ],
     ),
 ]

@@ -14,6 +14,7 @@ from shop.fulfilment.rounds import orders_on
 from shop.office.checklist import checks
 from shop.orders.models import OPEN, Order
 from shop.payments.bills import unpaid_orders
+from shop.payments.models import Payment
 from shop.promotions.models import ADD, VIEW, Promotion, State
 from shop.recalls.models import RECALL, Recall
 
@@ -106,9 +107,12 @@ def _is_live(request: HttpRequest) -> bool:
 
 
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    context["title"] = context["content_title"] = _("Overview")
     if request.user.has_perm("core.change_shop"):
         steps = first_steps()
-        context["steps"] = [] if all(step.done for step in steps) else steps
+        # A shop that trades has moved in, with or without a promotion.
+        moved_in = all(step.done for step in steps) or Payment.objects.exists()
+        context["steps"] = [] if moved_in else steps
     context["jobs"] = jobs(request)
     if request.user.has_perm("orders.view_order"):
         orders = Order.objects.filter(status__in=OPEN).select_related("slot")

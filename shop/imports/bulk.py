@@ -6,6 +6,8 @@ from django.db import connection
 from django.db.models import Model
 from django.db.models.expressions import RawSQL
 
+MANY_ROWS = 1000
+
 Rows = Iterable[Sequence[object]]
 
 
@@ -17,7 +19,8 @@ def among(texts: Iterable[str]) -> RawSQL:
 def new_ids(model: type[Model], count: int) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+            "SELECT nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass))"
+            " FROM generate_series(1, %s)",
             [model._meta.db_table, count],
         )
         return [pk for (pk,) in cursor.fetchall()]
@@ -48,4 +51,5 @@ def _copy(table: str, columns: Sequence[str], rows: Rows) -> None:
             for row in rows:
                 copy.write_row(row)
         # Or the next queries are planned for the table as it was, which may have been empty.
-        cursor.execute(f"ANALYZE {table}")
+        if cursor.rowcount >= MANY_ROWS:
+            cursor.execute(f"ANALYZE {table}")

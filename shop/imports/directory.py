@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from django.db.models import Func, TextField
 
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Category, Product
-from shop.catalogue.services import save_category
 from shop.imports.reading.cells import category_path, tidy
 
 
@@ -38,20 +37,17 @@ class Categories:
             pk = self._by_name[key].pk
         return pk
 
-    def decorate(self, emojis: Mapping[int, Sequence[str]]) -> set[int]:
-        """Give each category's path the emojis of its last levels; return the keys that did."""
+    def set_levels(self, field: str, values: Mapping[int, Sequence[object]]) -> set[Category]:
+        """Give the last levels of each category's path these values. Returns those that change."""
         wanted = {
-            level: (emoji, pk)
-            for pk, signs in emojis.items()
-            for level, emoji in zip(self.lineage(pk)[::-1], signs[::-1], strict=False)
-            if emoji
+            level: value
+            for pk, last in values.items()
+            for level, value in zip(self.lineage(pk)[::-1], last[::-1], strict=False)
+            if value
         }
-        changed = set()
-        for level, (emoji, pk) in wanted.items():
-            if level.emoji != emoji:
-                level.emoji = emoji
-                save_category(level)
-                changed.add(pk)
+        changed = {level for level, value in wanted.items() if getattr(level, field) != value}
+        for level in changed:
+            setattr(level, field, wanted[level])
         return changed
 
     def find(self, cell: str) -> int:

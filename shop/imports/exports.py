@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import Prefetch
@@ -38,10 +39,14 @@ def run_export(exporter: Exporter, output: "SupportsWrite[str]") -> None:
 def product_values(product: Product, categories: Categories) -> dict[str, Any]:
     """By the names of the columns."""
     levels = categories.lineage(product.category_id)
+    settings = {
+        column: _path(cell(getattr(level, field)) for level in levels).lstrip(f" {PATH_SEPARATOR}")
+        for column, field in product_columns.CATEGORY_COLUMNS.items()
+    }
     return vars(product) | {
+        **settings,
         "price": _major(product.price),
         "category": _path(level.name for level in levels),
-        "emoji": _path(level.emoji for level in levels).lstrip(f" {PATH_SEPARATOR}"),
         "brand": product.brand,
         "type": product.type,
         "tax_rate": _percent(product.tax_rate),
@@ -63,14 +68,17 @@ def export_products() -> Rows:
 
 
 def export_customers() -> Rows:
-    """A row for each address, and one for a household that has none."""
+    """A row for each address, and one for a household that has none, or a phone besides."""
     members = Prefetch("members", User.objects.order_by("pk"))
     addresses = Prefetch("addresses", Address.objects.order_by("pk"))
     stored = Household.objects.filter(merged_into=None, erased=False).order_by("pk")
     yield customers.LAYOUT.columns
     for household in stored.prefetch_related(members, addresses).iterator(CHUNK_SIZE):
         email = next((member.email for member in household.members.all()), household.email)
-        for address in household.addresses.all() or [Address()]:
+        rows = list(household.addresses.all())
+        if household.phone or not rows:
+            rows.append(Address(phone=household.phone))
+        for address in rows:
             parts = (getattr(address, name) for name in customers.ADDRESS_FIELDS)
             yield [household.reference, email, household.name, *parts]
 
@@ -84,8 +92,9 @@ def export_orders() -> Rows:
     listed, supplied = (rows.values_list(*columns) for rows in received())
     rows = listed.union(supplied, all=True).order_by("order__day", "order_id", "id")
     yield ["household", "order", "date", "sku", "quantity", "price"]
-    for *row, price, _order_id, _id in rows.iterator(CHUNK_SIZE):
-        yield [*row, _major(price)]
+    price_cell = cache(lambda price: cell(_major(price)))
+    for household, number, day, sku, quantity, price, _, _ in rows.iterator(CHUNK_SIZE):
+        yield household, number, str(day), sku, str(quantity), price_cell(price)
 
 
 def export_promotions() -> Rows:
@@ -120,6 +129,8 @@ def _path(levels: Iterable[str]) -> str:
 
 def cell(value: object) -> str:
     match value:
+        case str():
+            return value
         case None:
             return ""
         case bool():

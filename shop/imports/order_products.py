@@ -21,7 +21,9 @@ def read_products(job: Job, table: Table) -> tuple[Sequence[int], Collection[Pro
         table = replace(table, cells=table.cells | {"sku": _skus_by_name(table)})
     skus = table.required("sku", cells.identifier(64))
     table.problems.check()
-    products = Product.objects.select_related("brand")
+    products = Product.objects.select_related("brand").only(
+        "sku", "name", "size", "sold_by", "brand__name"
+    )
     found = products.in_bulk(set(skus), field_name="sku")
     if len(found) < len(set(skus)):
         lock_catalogue()

@@ -14,7 +14,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.photos import MAX_BYTES, renditions
 from shop.catalogue.services import save_products
 from shop.imports.job import Job
-from shop.imports.problems import MAX_LISTED, FileError
+from shop.imports.problems import FileError, first_few
 from shop.imports.reading.archives import DAMAGE, open_archive
 from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, entry, shown
@@ -55,8 +55,7 @@ def import_photos(job: Job) -> None:
                     product.photo, product.thumbnail = photo, thumbnail
                     changed.append(product)
     if faults:
-        more = [f"And {len(faults) - MAX_LISTED:,} more."] if len(faults) > MAX_LISTED else []
-        raise FileError("\n".join([*faults[:MAX_LISTED], *more]))
+        raise FileError(first_few(faults, len(faults)))
     if not job.dry_run:
         save_products(changed, ["photo", "thumbnail"], job.now)
 

@@ -30,11 +30,14 @@ class Problems:
     def check(self) -> None:
         if not self.count:
             return
-        listed = sorted(self.found)[:MAX_LISTED]
-        lines = [f"Row {row}, column {column}: {cause}." for row, column, cause in listed]
-        if self.count > len(lines):
-            lines.append(f"And {self.count - len(lines):,} more.")
-        raise FileError("\n".join(lines), self)
+        found = sorted(self.found)
+        faults = [f"Row {row}, column {column}: {cause}." for row, column, cause in found]
+        raise FileError(first_few(faults, self.count), self)
+
+
+def first_few(faults: list[str], count: int) -> str:
+    more = [f"And {count - MAX_LISTED:,} more."] if count > MAX_LISTED else []
+    return "\n".join([*faults[:MAX_LISTED], *more])
 
 
 class FileError(Exception):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,8 @@ LAYOUT = Layout(
     optional=[
         *("name", "price", "category", "emoji", "brand", "size", "sold_by", "portion", "stock"),
         *("tax_rate", "on_sale", "barcode", "min_age", "labels", "allergens", "ingredients"),
-        *("holds", "sensitive", "description", "type", "image", ATTRIBUTE),
+        *("holds", "sensitive", "description", "type", "category_holds", "category_sensitive"),
+        *("image", ATTRIBUTE),
     ],
     # None is for a cost, a supplier, tags or a shipping weight: a guess must publish nothing.
     synonyms={
@@ -56,6 +58,10 @@ SOLD_BY = {each.value: each.value for each in SoldBy} | {
     "kg": SoldBy.WEIGHT.value,
     "pound": SoldBy.POUND.value,
 }
+# The columns that fill a field of the product's categories.
+CATEGORY_COLUMNS = {"emoji": "emoji", "category_holds": "holds", "category_sensitive": "sensitive"}
+
+_sensitive = cells.choice({each: each for each in (*Sensitive.values, NONE)})
 
 # For each field, a value for each row: None where the file says nothing.
 Columns = dict[str, Sequence[Any]]
@@ -71,8 +77,23 @@ def read_columns(job: Job, table: Table) -> Columns:
     return columns | _attributes(table) | _allergens(job, table) | _photos(job, table)
 
 
-def emojis(cell: str) -> tuple[str, ...]:
-    return tuple(map(cells.line(16), cell.split(PATH_SEPARATOR)))
+def read_category_settings(table: Table) -> Columns:
+    """For each field of `Category`, each row's values for the last levels of its path."""
+    parsers: dict[str, Callable[[str], Any]] = {
+        "emoji": cells.line(16),
+        "holds": _holds,
+        "sensitive": _sensitive,
+    }
+    return {
+        field: table.optional(column, partial(_levels, parsers[field]))
+        for column, field in CATEGORY_COLUMNS.items()
+        if column in table.cells
+    }
+
+
+def _levels(parse: Callable[[str], Any], cell: str) -> list[Any]:
+    levels = map(str.strip, cell.split(PATH_SEPARATOR))
+    return [level and parse(level) for level in levels]
 
 
 def _parsers(job: Job, table: Table) -> dict[str, Callable[[str], Any]]:
@@ -93,7 +114,7 @@ def _parsers(job: Job, table: Table) -> dict[str, Callable[[str], Any]]:
         "min_age": numbers.whole(0, 99),
         "on_sale": cells.yes_or_no,
         "holds": _holds,
-        "sensitive": cells.choice({each: each for each in (*Sensitive.values, NONE)}),
+        "sensitive": _sensitive,
     }
 
 
@@ -120,11 +141,12 @@ def _attributes(table: Table) -> Columns:
 def _allergens(job: Job, table: Table) -> Columns:
     if "allergens" not in table.cells:
         return {}
-    for name in job.report.ignored:
+    mapped = (heading for to, heading in table.headings.items() if to.startswith(ATTRIBUTE))
+    for name in (*job.report.ignored, *mapped):
         if allergens.RELATED_COLUMN.search(name.lower()):
             raise FileError(
-                f"The column {name} would not be read, and products would be shown as free from "
-                "what it names. Move that into the column allergens: milk; may contain sesame."
+                f"The column {name} would not be read as allergens, and products would be shown as "
+                "free from what it names. Move that into allergens: milk; may contain sesame."
             )
     declared = table.optional("allergens", allergens.declaration)
     return {

@@ -7,30 +7,34 @@ whole catalogue is several times faster than model instances.
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from shop.catalogue.models import MAX_TYPE_NAME, Product
+from shop.catalogue.models import MAX_TYPE_NAME, Category, Product
 from shop.catalogue.services import (
     Values,
     changes_listing,
     lock_catalogue,
     record_prices,
+    save_category,
     stamp_listings,
 )
 from shop.catalogue.type_directory import TypeDirectory
+from shop.core.locks import locking
 from shop.imports import bulk
 from shop.imports.directory import Brands, Categories
 from shop.imports.job import COMPARED, READ, Job
-from shop.imports.product_columns import LAYOUT, Columns, emojis, read_columns
+from shop.imports.product_columns import LAYOUT, Columns, read_category_settings, read_columns
 from shop.imports.product_report import Edit, describe
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
 from shop.imports.sales import has_sales, import_sales
+
+COLLECTIONS = frozenset({"attributes", "contains", "holds", "labels", "may_contain"})
 
 
 def import_products(job: Job) -> None:
     table = job.read(LAYOUT)
     skus = table.required("sku", cells.identifier(64))
     paths = table.optional("category", cells.category_path)
-    signs = table.optional("emoji", emojis)
+    settings = read_category_settings(table)
     brands = table.optional("brand", cells.line(100))
     types = table.optional("type", cells.line(MAX_TYPE_NAME))
     columns = read_columns(job, table)
@@ -43,10 +47,9 @@ def import_products(job: Job) -> None:
     columns["brand_id"] = Brands().ensure(brands)
     type_ids = TypeDirectory().named(filter(None, types))
     columns["type_id"] = [type_ids[name] if name else None for name in types]
-    pairs = zip(columns["category_id"], signs, strict=True)
-    decorated = categories.decorate({pk: each for pk, each in pairs if pk and each})
+    _set_categories(job, categories, columns["category_id"], settings)
 
-    new, edits = _compare(job, table, skus, columns, decorated)
+    new, edits = _compare(job, table, skus, columns)
     table.problems.check()
     added = list(new.values())
     describe(job.report, added, edits)
@@ -54,7 +57,7 @@ def import_products(job: Job) -> None:
         return
     stamp_listings(added, [changes for _, changes in edits if changes_listing(changes)])
     _add(job, added)
-    _edit(job, [edit for edit in edits if edit[1]])
+    _edit(job, edits)
     if has_sales(table):
         import_sales(job, table)
 
@@ -72,8 +75,22 @@ def import_stock(job: Job) -> None:
     import_products(job)
 
 
+def _set_categories(
+    job: Job, categories: Categories, ids: Sequence[int | None], settings: Columns
+) -> None:
+    changed: set[Category] = set()
+    for field, values in settings.items():
+        given = {pk: each for pk, each in zip(ids, values, strict=True) if pk and each}
+        changed |= categories.set_levels(field, given)
+    job.report.besides += len(changed)
+    job.report.note("Categories given an emoji or a diet setting", [each.name for each in changed])
+    if not job.dry_run:
+        for category in changed:
+            save_category(category)
+
+
 def _compare(
-    job: Job, table: Table, skus: Sequence[str], columns: Columns, decorated: Collection[int]
+    job: Job, table: Table, skus: Sequence[str], columns: Columns
 ) -> tuple[dict[int, Values], list[Edit]]:
     """The new products, by their row's index, and the edits to the others."""
     known = _stored(job, skus, {"id", "sku", "name", "on_sale", "recalled", "revision", *columns})
@@ -89,7 +106,7 @@ def _compare(
             recalled.append(skus[index])
         if stored is None:
             new[index] = values | {"sku": skus[index]}
-        elif (changes := _changes(stored, values)) or values.get("category_id") in decorated:
+        elif changes := _changes(stored, values):
             _check_edit(table, index, stored, changes)
             edits.append((stored, changes))
             if "price" in changes and not (
@@ -106,9 +123,9 @@ def _compare(
 
 
 def _stored(job: Job, skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
-    products = Product.objects.filter(sku__in=bulk.among(skus)).order_by("pk")
+    products = Product.objects.filter(sku__in=bulk.among(skus))
     if not job.dry_run:  # a preview must not hold up the checkout
-        products = products.select_for_update(no_key=True)
+        products = locking(products)
     return {row["sku"]: row for row in products.values(*fields)}
 
 
@@ -165,4 +182,9 @@ def _edit(job: Job, edits: Sequence[Edit]) -> None:
 
 
 def _row(values: Values, fields: Iterable[str]) -> list[object]:
-    return [json.dumps(values[name]) if name == "attributes" else values[name] for name in fields]
+    for name in values.keys() & COLLECTIONS:
+        if not values[name]:
+            values[name] = "{}"  # as text, which is several times quicker to write
+        elif name == "attributes":
+            values[name] = json.dumps(values[name])
+    return [values[name] for name in fields]

@@ -59,6 +59,8 @@ class SyncedProductSerializer(Plain):
     sensitive = _text("Its kind, such as alcohol; or none.")
     description = _text()
     type = _text()
+    category_holds = _text("As `holds`, for the last levels of the path: dairy > none.")
+    category_sensitive = _text("As `sensitive`, for the last levels of the path.")
     attributes = serializers.DictField(
         child=serializers.CharField(allow_blank=True), required=False
     )

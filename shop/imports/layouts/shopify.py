@@ -43,7 +43,7 @@ def _products(rows: Iterable[Row], report: Report) -> Iterator[Row]:
             values = (value for _, value in _options(head, row))
             product["sku"] = derived_sku(row["sku"], row["handle"], *values)
             derived.append(product["sku"])
-        if re.search("[1-9]", row["compare_at"]) and row["compare_at"] != row["price"]:
+        if webshop.is_nonzero(row["compare_at"]) and row["compare_at"] != row["price"]:
             compared.append(product["sku"])
         yield product
     report.note(DERIVED, derived)
@@ -60,7 +60,7 @@ def _variant(head: Row, row: Row) -> Row:
     options = _options(head, row)
     cells = webshop.option_cells(options)
     told_apart = " / ".join(value for _, value in options if value != cells.get("size"))
-    if "size" not in cells and re.search("[1-9]", row["measure"]):
+    if "size" not in cells and webshop.is_nonzero(row["measure"]):
         cells["size"] = f"{re.sub(r'[.]0+$', '', row['measure'])} {row['measure_unit'].lower()}"
     category = "" if head["category"] == "Uncategorized" else FOOD.sub("", head["category"])
     tracked = row["tracker"] and row["oversell"].lower() not in ("continue", "true", "yes")

@@ -57,4 +57,9 @@ def on_hand(cell: str) -> str:
 
 def on_sale(published: bool, price: str) -> str:
     """Blank at a price of 0, for which the importer has its own rule."""
-    return "no" if not published else "yes" if re.search("[1-9]", price) else ""
+    return "no" if not published else "yes" if is_nonzero(price) else ""
+
+
+def is_nonzero(number: str) -> bool:
+    """Before the file's decimal mark is known."""
+    return bool(re.search("[1-9]", number))

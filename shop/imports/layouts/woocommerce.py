@@ -55,10 +55,8 @@ def _product(parent: Row, row: Row) -> Row:
     published = listed and parent["visibility"] != "hidden" and not sold_out
     paths = [path for path in _list(inherited("category")) if path != "Uncategorized"]
     texts = (inherited(name).replace("\\n", "\n") for name in ("summary", "description"))
-    untaxed = inherited("tax_status") in ("none", "shipping") or "zero-rate" in (
-        row["tax_class"],
-        row["tax_class"] == "parent" and parent["tax_class"],
-    )
+    tax_class = (parent if row["tax_class"] == "parent" else row)["tax_class"]
+    untaxed = inherited("tax_status") in ("none", "shipping") or tax_class == "zero-rate"
     cells = webshop.option_cells(_attributes(parent, row)) | {
         "sku": row["sku"],
         "name": " ".join(webshop.plain_text(row["name"]).split()),

@@ -135,17 +135,20 @@ def _columns(
 ) -> tuple[list[int], dict[str, Sequence[str]]]:
     """`width` counts the header's cells, with the empty ones at its end."""
     problems = Problems()
+    named = len(header)
     numbers, rows = [], []
     for number, row in body:
         cells = tuple(map(_clean, row))
         if not any(cells) or cells == FENCE or _repeats(header, cells):
             continue
+        if len(cells) < named:
+            cells += ("",) * (named - len(cells))
         # Even an empty extra cell can mean that "milk, soy" or "2,40" has shifted the others.
-        if len(cells) > width or any(cells[len(header) :]):
+        elif len(cells) > named and (len(cells) > width or any(cells[named:])):
             cause = f"put quotes around text that holds {separator!r}, or remove the extra one"
-            problems.add(number, str(len(header) + 1), f"more cells than the header has; {cause}")
+            problems.add(number, str(named + 1), f"more cells than the header has; {cause}")
         numbers.append(number)
-        rows.append(cells[: len(header)] + ("",) * (len(header) - len(cells)))
+        rows.append(cells)
     # A worker lives on, and must not hold on to a file's cells.
     _clean.cache_clear()
     _is_heading.cache_clear()

@@ -55,3 +55,8 @@ def test_a_blank_cell_declares_nothing_and_erases_nothing(load):
 def test_allergens_in_a_column_that_is_not_read_stop_the_import(refusal, column):
     content = f"sku,name,price,allergens,{column}\nA,Bread,1,gluten,sesame\n"
     assert "shown as free from" in refusal("products", content)
+
+
+def test_traces_cannot_become_an_attribute_that_the_declaration_denies(refusal):
+    content = "sku,name,price,allergens,May contain\nA,Bread,1,gluten,sesame\n"
+    assert "shown as free from" in refusal("products", content, "--map", "May contain=attribute:")

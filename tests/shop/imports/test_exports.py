@@ -20,6 +20,7 @@ THINGS = ("products", "customers", "orders", "promotions")
 PRODUCT_FIELDS = [
     *(f.name for f in Product._meta.concrete_fields if f.editable and not f.is_relation),
     *("brand__name", "category__name", "category__emoji", "category__parent__emoji"),
+    *("category__holds", "category__sensitive", "category__parent__holds"),
 ]
 
 
@@ -50,7 +51,8 @@ def fill_shop():
     )
     factories.product("'=free", 0, allergens_complete=True, min_age=18, barcode="0042")
     factories.product("Gone", on_sale=False, stock=0, tax_rate=0)
-    Category.objects.filter(name="Dairy").update(emoji="🧀", holds=["dairy"])
+    Category.objects.filter(name="Dairy").update(emoji="🧀", holds=["dairy", "eggs"])
+    Category.objects.filter(name="Deli").update(holds=["none"], sensitive="alcohol")
     deliver(factories.order(household, {milk: 2, ham: 500}))
     factories.past_order(household, date(2024, 3, 4), {milk: 1})
     factories.promotion("n_for_price", [milk, ham], buy=2, amount=500, paused=True, name="+1")

@@ -17,13 +17,24 @@ def stored(sku="00123"):
 
 
 def test_a_row_becomes_a_product_with_its_sku_as_written(load):
-    assert load("products", FULL) == "Products: 1 added, 0 changed, 0 unchanged.\n"
+    assert load("products", FULL).startswith("Products: 1 added, 0 changed, 0 unchanged.\n")
     milk = Product.objects.get(sku="00123")
     assert (milk.title, milk.price, milk.stock, milk.tax_rate) == ("Arla Milk, 1 l", 129, 10, 7)
     assert (str(milk.category), milk.category.emoji) == ("Dairy > Milk", "🥛")
     assert (milk.labels, milk.attributes) == (["Organic", "Local"], {"Fat": "3.5%"})
     assert (milk.sold_by, milk.on_sale) == ("piece", True)
     assert milk.pk in current_catalogue().rows
+
+
+def test_a_change_to_a_category_is_named_and_is_no_change_to_its_products(load):
+    load("products", FULL)
+    output = load("products", "sku,category,category_holds\n00123,Dairy > Milk,dairy >\n")
+    assert "0 changed, 1 unchanged" in output
+    assert "Categories given an emoji or a diet setting: 1, such as Dairy." in output
+    assert set(Category.objects.values_list("name", "emoji", "holds__0")) == {
+        ("Dairy", "🧀", "dairy"),
+        ("Milk", "🥛", None),
+    }
 
 
 def test_a_decimal_comma_in_a_semicolon_file_is_a_fraction(load):
@@ -43,7 +54,7 @@ def test_a_repeat_changes_nothing_and_raises_no_revision(load):
 def test_a_change_to_a_listing_reaches_every_process(load, old, new):
     load("products", FULL)
     before = current_shop().revision(CATALOGUE)
-    assert "1 changed" in load("products", FULL.replace(old, new))
+    load("products", FULL.replace(old, new))
     assert before < stored()["revision"] <= current_shop().revision(CATALOGUE)
 
 

@@ -76,6 +76,13 @@ def test_a_draft_is_off_sale_a_count_needs_a_tracker_and_a_shipping_weight_is_no
     assert (products["jam-plum"].stock, products["jam-plum"].size) == (None, "")
 
 
+def test_a_compare_at_price_is_named_in_the_report_and_claims_no_saving(load, client):
+    output = load("products", table(*ROWS))
+    assert "no saving claimed on the compare-at price: 1, such as oats-1-kg" in output
+    page = client.get(Product.objects.get(sku="oats-1-kg").get_absolute_url()).text
+    assert ("$4.00" in page, "$5.00" in page) == (True, False)
+
+
 def test_costs_and_tags_are_nowhere_in_the_shop(load, export):
     output = load("products", table(*ROWS))
     assert "Columns not read: Tags, Variant Grams, Cost per item." in output

@@ -74,13 +74,19 @@ def test_a_sale_with_dates_becomes_a_promotion(load):
     assert not Product.objects.exists()
     load("products", content)
     load("products", content)
-    promotion = Promotion.objects.get()
+    promotion = Promotion.objects.get(paused=False)
     assert (promotion.kind, promotion.amount, promotion.last_day) == (
         "fixed_price",
         200,
         date(2999, 1, 31),
     )
     assert promotion.products.get().price == 250
+
+
+def test_a_later_export_moves_a_sale_and_leaves_no_second_one_running(load):
+    load("products", sale("2999-01-31"))
+    assert "now paused: 1" in load("products", sale("2998-01-31").replace("Bread", "Rye bread"))
+    assert Promotion.objects.get(paused=False).last_day == date(2998, 1, 31)
 
 
 def test_a_sale_that_is_over_is_left_out(load):

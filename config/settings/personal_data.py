@@ -9,7 +9,7 @@ of these. Deleting an account removes every such row by cascade, except orders a
 PERSONAL_DATA: dict[str, tuple[str, ...]] = {
     "account": ("accounts.User", "pk", "account"),
     "household": ("accounts.Household", "pk", "household"),
-    "former_households": ("accounts.Household", "merged_into", "household"),
+    "former_households": ("accounts.Household", "brought_by", "account"),
     "members": ("accounts.User", "household", "household", "email", "member_since"),
     "invitations_sent": ("members.Invitation", "household", "household"),
     "invitations_received": ("members.Invitation", "email", "email", "email", "expires_at"),
@@ -20,6 +20,7 @@ PERSONAL_DATA: dict[str, tuple[str, ...]] = {
     "cart": ("cart.Cart", "household", "household"),
     "cart_lines": ("cart.CartLine", "cart__household", "household"),
     "orders": ("orders.Order", "household", "household"),
+    "orders_taken_along": ("members.DepartedOrder", "household", "household"),
     "order_slots": (
         *("delivery.Slot", "orders__household", "household"),
         *("orders__number", "method", "starts_at", "ends_at"),

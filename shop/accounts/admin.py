@@ -19,6 +19,7 @@ admin.site.unregister(EmailAddress)
 @admin.register(User)
 class UserAdmin(GuardsRights, auth_admin.UserAdmin[User], BaseAdmin):
     form = UserChangeForm
+    add_form_template = None  # Django's says that the roles come later
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ["email", "household", "is_staff", "is_active", "last_login"]
@@ -31,7 +32,7 @@ class UserAdmin(GuardsRights, auth_admin.UserAdmin[User], BaseAdmin):
         (None, {"fields": ["email", "verified_email", "password", "household", "is_active"]}),
         (_("Staff"), {"fields": ["groups", "is_superuser", "is_staff"]}),
     ]
-    add_fieldsets = [(None, {"fields": ["email", "password1", "password2"]})]
+    add_fieldsets = [(None, {"fields": ["email", "password1", "password2", "groups"]})]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         if not change:
@@ -48,16 +49,26 @@ class Members(ReadOnlyInline):
 @admin.register(Household)
 class HouseholdAdmin(BaseAdmin):
     inlines = [Members]
-    list_display = ["reference", "name", "email", "merged_into", "order_list"]
+    list_display = ["reference", "name", "accounts", "email", "merged_into", "order_list"]
     list_select_related = ["merged_into"]
     search_fields = ["reference", "name", "email", "members__email"]
     ordering = ["reference"]
-    fields = ["reference", "name", "email", "personalised", "allergens", "diets", "order_list"]
+    fields = [
+        *("reference", "name", "email", "phone"),
+        *("personalised", "allergens", "diets", "order_list"),
+    ]
     readonly_fields = ["email", "personalised", "order_list"]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).prefetch_related("members")
 
     def save_model(self, request: HttpRequest, obj: Household, form: Any, change: bool) -> None:
         # Never the revision, which orders raise meanwhile.
         obj.save(update_fields=form.changed_data if change else None)
+
+    @admin.display(description=_("accounts"))
+    def accounts(self, household: Household) -> str:
+        return ", ".join(member.email for member in household.members.all())
 
     @admin.display(description=_("orders"))
     def order_list(self, household: Household) -> str:

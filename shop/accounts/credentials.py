@@ -1,5 +1,7 @@
 """Signing up, and passwords. A new password ends every other session, and every token."""
 
+from contextlib import suppress
+
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
@@ -9,9 +11,9 @@ from django.utils.translation import gettext as _
 from shop.accounts import limits
 from shop.accounts.models import Household, User, lock_account
 from shop.accounts.notices import write_to
-from shop.accounts.signals import account_reclaimed
-from shop.accounts.verification import mail_link, mark_verified
-from shop.core.errors import Refusal
+from shop.accounts.signals import account_reclaimed, password_changed
+from shop.accounts.verification import mark_verified, send_verification
+from shop.core.errors import Refusal, TooFast
 
 
 class ResetTokens(PasswordResetTokenGenerator):
@@ -25,9 +27,9 @@ class ResetTokens(PasswordResetTokenGenerator):
 reset_tokens = ResetTokens()
 
 
-def sign_up(caller: str, email: str, password: str) -> User:
+def sign_up(client: str, email: str, password: str) -> User:
     """The account can shop at once, as the shop may have no mail server."""
-    limits.SIGN_UPS.spend(caller)
+    limits.SIGN_UPS.spend(client)
     _require_strong("password", password, User(email=email))
     with transaction.atomic():
         try:
@@ -35,7 +37,9 @@ def sign_up(caller: str, email: str, password: str) -> User:
         except IntegrityError as error:
             message = _("This address has an account. Sign in, or reset the password.")
             raise ValidationError({"email": message}) from error
-        mail_link(user, user.email)
+        # Never a refusal, or a stranger could keep the address's owner from signing up.
+        with suppress(TooFast):
+            send_verification(user)
     return user
 
 
@@ -51,14 +55,15 @@ def change_password(user: User, new_password: str) -> None:
     _require_strong("new_password", new_password, user)
     user.set_password(new_password)
     user.save(update_fields=["password"])
+    password_changed.send(User, user=user)
     if user.is_verified:
         write_to(user.email, _("your password has changed"), "account/mail/password_changed.txt")
 
 
-def request_reset(caller: str, email: str) -> None:
+def request_reset(client: str, email: str) -> None:
     """It answers alike whether or not the address has an account."""
     email = email.lower()
-    limits.RESETS.spend(caller)
+    limits.RESETS.spend(client)
     limits.spend_mail("reset", email)
     if user := User.objects.filter(email=email, is_active=True).first():
         key = f"{user.pk}-{reset_tokens.make_token(user)}"
@@ -71,12 +76,12 @@ def account_to_reset(key: str) -> User:
     return _require_token(user, token)
 
 
-def reset_password(caller: str, key: str, new_password: str, *, start_afresh: bool = False) -> User:
+def reset_password(client: str, key: str, new_password: str, *, start_afresh: bool = False) -> User:
     """The link proves the address, so this is also how its owner takes it back from a squatter.
 
     `start_afresh` leaves behind whatever was done in an account that was never verified.
     """
-    limits.RESETS.spend(caller)
+    limits.RESETS.spend(client)
     with transaction.atomic():
         user = _require_token(lock_account(account_to_reset(key)), key.partition("-")[2])
         change_password(user, new_password)

@@ -8,7 +8,7 @@ from shop.accounts import credentials, verification
 from shop.accounts.forms import MAX_PASSWORD
 from shop.accounts.models import User, account_of
 from shop.core.api import Plain, or_refused, validated
-from shop.core.rates import caller_of
+from shop.core.rates import client_of
 
 
 def _password(help_text: str) -> serializers.CharField:
@@ -65,7 +65,7 @@ class SignUpView(GuestActionView):
     @extend_schema(request=SignUpSerializer, responses=or_refused(AccountSerializer, 201))
     def post(self, request: Request) -> Response:
         """Sign up, and have a link mailed. The account can get a token and shop at once."""
-        user = credentials.sign_up(caller_of(request), **validated(SignUpSerializer, request.data))
+        user = credentials.sign_up(client_of(request), **validated(SignUpSerializer, request.data))
         return Response(AccountSerializer(user).data, status.HTTP_201_CREATED)
 
 
@@ -117,7 +117,7 @@ class RequestResetView(GuestActionView):
     @extend_schema(request=EmailSerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Mail a link, if the address has an account. The answer does not say whether it has."""
-        credentials.request_reset(caller_of(request), **validated(EmailSerializer, request.data))
+        credentials.request_reset(client_of(request), **validated(EmailSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -125,5 +125,5 @@ class ResetView(GuestActionView):
     @extend_schema(request=ResetSerializer, responses=or_refused(None, 204))
     def post(self, request: Request) -> Response:
         """Choose a new password."""
-        credentials.reset_password(caller_of(request), **validated(ResetSerializer, request.data))
+        credentials.reset_password(client_of(request), **validated(ResetSerializer, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)

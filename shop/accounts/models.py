@@ -59,6 +59,8 @@ class Household(SubstituteChoices):
         db_index=True,
         help_text=_("Whoever verifies this address receives the household's history."),
     )
+    # An imported number that came without an address.
+    phone = models.CharField(_("phone"), max_length=30, blank=True, default="", db_default="")
     # Once its orders have moved to another, whose member can take them along on leaving.
     merged_into = models.ForeignKey("self", models.CASCADE, "aliases", null=True, editable=False)
     brought_by = models.ForeignKey("User", models.SET_NULL, "+", null=True, editable=False)

@@ -9,6 +9,8 @@ address_verified = Signal()
 # was never verified, so whoever set that household up may have been someone else.
 account_reclaimed = Signal()
 
+# With `user`: whatever was begun under the old password must end.
+password_changed = Signal()
 # With `source` and `target`, both locked: move what belongs to one household to the other.
 households_merging = Signal()
 

@@ -20,7 +20,10 @@ class GuardsRights(admin.ModelAdmin[User]):
             return super().formfield_for_dbfield(db_field, request, **kwargs)
         return db_field.formfield(
             label=_("Roles"),
-            help_text=_("Any role lets this account use the admin, for that job only."),
+            help_text=_(
+                "Any role lets this account use the admin, for that job only. Office covers "
+                "orders, refunds, takings, recalls and slots. A shopper needs none."
+            ),
             widget=UnfoldAdminCheckboxSelectMultipleWidget,
         )
 
@@ -33,10 +36,7 @@ class GuardsRights(admin.ModelAdmin[User]):
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """Whoever can set an account's address or password has its rights."""
-        return _may_manage(request, obj) and super().has_change_permission(request, obj)
-
-    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return _may_manage(request, obj) and super().has_delete_permission(request, obj)
+        return may_manage(request, obj) and super().has_change_permission(request, obj)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
@@ -45,6 +45,6 @@ class GuardsRights(admin.ModelAdmin[User]):
         user.save(update_fields=["is_staff"])
 
 
-def _may_manage(request: HttpRequest, account: User | None) -> bool:
+def may_manage(request: HttpRequest, account: User | None) -> bool:
     has_rights = account is not None and (account.is_staff or account.is_superuser)
     return request.user.is_superuser or not has_rights

@@ -23,7 +23,7 @@ LINK_LIFETIME = timedelta(days=3)
 def send_verification(user: User) -> None:
     if not user.is_verified:
         limits.spend_mail("address", user.email)
-        mail_link(user, user.email)
+        _mail_link(user, user.email)
 
 
 def request_new_address(user: User, email: str) -> None:
@@ -36,10 +36,10 @@ def request_new_address(user: User, email: str) -> None:
     if User.objects.filter(email=email).exists():
         write_to(email, _("you already have an account"), "account/mail/taken.txt")
     else:
-        mail_link(user, email)
+        _mail_link(user, email)
 
 
-def mail_link(user: User, email: str) -> None:
+def _mail_link(user: User, email: str) -> None:
     key = signing.dumps(email, salt=_salt(user))
     subject = _("please confirm your email address")
     write_to(email, subject, "account/mail/verify.txt", key=key, days=LINK_LIFETIME.days)

@@ -16,7 +16,7 @@ from django.views.generic import FormView
 from shop.accounts import credentials, forms, verification
 from shop.accounts.models import User, account_of
 from shop.core.errors import Refusal
-from shop.core.rates import caller_of
+from shop.core.rates import client_of
 from shop.core.views import redirect_back, refusal_as_message
 
 
@@ -28,7 +28,7 @@ class SignUpView(RedirectURLMixin, FormView[forms.SignUpForm]):
 
     def form_valid(self, form: forms.SignUpForm) -> HttpResponse:
         with form.showing_errors() as data:
-            login(self.request, credentials.sign_up(caller_of(self.request), **data))
+            login(self.request, credentials.sign_up(client_of(self.request), **data))
             messages.success(self.request, _("Welcome! Your account is ready."))
             return super().form_valid(form)
         return self.form_invalid(form)
@@ -92,7 +92,7 @@ def request_reset(request: HttpRequest) -> HttpResponse:
     form = forms.EmailForm(request.POST or None)
     if form.is_valid():
         with form.showing_errors() as data:
-            credentials.request_reset(caller_of(request), data["email"])
+            credentials.request_reset(client_of(request), data["email"])
             return redirect("account_reset_password_done")
     return render(request, "account/request_reset.html", {"form": form})
 
@@ -107,7 +107,7 @@ def reset(request: HttpRequest, key: str) -> HttpResponse:
     form = (forms.ResetForm if account.is_verified else forms.ReclaimForm)(request.POST or None)
     if form.is_valid():
         with form.showing_errors() as data:
-            login(request, credentials.reset_password(caller_of(request), key, **data))
+            login(request, credentials.reset_password(client_of(request), key, **data))
             messages.success(request, _("Your password has changed."))
             return redirect("account")
     return render(request, "account/reset.html", {"form": form, "account": account})

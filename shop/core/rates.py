@@ -57,8 +57,11 @@ class Rate:
 
 def caller_of(request: HttpRequest) -> str:
     """The account, else the client's address."""
-    if request.user.is_authenticated:
-        return f"account {request.user.pk}"
+    return f"account {request.user.pk}" if request.user.is_authenticated else client_of(request)
+
+
+def client_of(request: HttpRequest) -> str:
+    """The client's address, for limits that a new account must not start afresh."""
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", ""))
     except ValueError:

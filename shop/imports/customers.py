@@ -20,6 +20,7 @@ from shop.imports.reading import cells
 from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, entry
 from shop.members.attaching import attach_verified, unclaimed
+from shop.privacy.tombstones import deletion_days
 
 ADDRESS_FIELDS = {"recipient": 100, "street": 200, "city": 100, "postcode": 12, "phone": 30}
 PLACE = ("street", "city", "postcode")
@@ -58,6 +59,7 @@ def import_customers(job: Job) -> None:
     if not job.dry_run:
         Revision.objects.hold(HISTORY)  # imports of orders add households too
     customers = _read(job, table)
+    _drop_deleted(job, table, customers)
     listed = Household.objects.filter(reference__in=customers)
     stored = {each.reference: each for each in (listed if job.dry_run else lock(listed))}
     prefetch_related_objects(list(stored.values()), "addresses")
@@ -103,10 +105,22 @@ def _read(job: Job, table: Table) -> dict[str, Customer]:
         address = {part: value for part, each in parts.items() if (value := each[index])}
         if all(part in address for part in PLACE):
             customer.addresses.append(address)
-        elif address:
+            continue
+        if phone := address.pop("phone", ""):
+            customer.values.setdefault("phone", phone)
+        if address:
             partial.append(f"row {table.row_numbers[index]}")
-    job.report.note("Addresses and phones left out, for lack of street, city or postcode", partial)
+    job.report.note("Addresses left out, for lack of street, city or postcode", partial)
     return customers
+
+
+def _drop_deleted(job: Job, table: Table, customers: dict[str, Customer]) -> None:
+    emails = {
+        key: each.values["email"] for key, each in customers.items() if "email" in each.values
+    }
+    deleted = [customers.pop(reference) for reference in deletion_days(customers, emails)]
+    rows = [f"row {table.row_numbers[customer.index]}" for customer in deleted]
+    job.report.note("Customers who were deleted, left out", rows)
 
 
 def _part(most: int) -> Callable[[str], str]:
@@ -178,7 +192,7 @@ def _example(examples: list[Entry], household: Household, differences: Differenc
 
 
 def _save(job: Job, touched: Sequence[Household], addresses: Sequence[Address]) -> None:
-    _store(Household, touched, ["name", "email"])
+    _store(Household, touched, ["name", "email", "phone"])
     job.progress((1 + COMPARED) / 2)
     _store(Address, addresses, list(ADDRESS_FIELDS))
     if attached := attach_verified([household.pk for household in touched]):

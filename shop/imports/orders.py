@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from shop.accounts.evidence import HISTORY, record_evidence
@@ -22,11 +22,12 @@ from shop.imports.reading import cells
 from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, Report, entry
 from shop.members.attaching import attach_verified
-from shop.members.merging import current_keys
+from shop.members.whereabouts import current_keys, departed_keys
 from shop.orders.models import Order, OrderLine, Status
 from shop.orders.numbers import skip_numbers
 from shop.orders.received import received
 from shop.pricing.arithmetic import divide
+from shop.privacy.tombstones import deletion_days
 
 LAYOUT = Layout(
     "orders",
@@ -77,7 +78,9 @@ def import_orders(job: Job) -> None:
 
     if not job.dry_run:
         Revision.objects.advance(HISTORY)
+    _drop(job, orders, _of_the_deleted(orders, emails), "Orders of deleted customers, left out")
     named = _households(job, {household for household, _ in orders}, emails)
+    _drop(job, orders, departed_keys(orders), "Orders that left with a former member, left out")
     orders = _where_they_are_now(orders, named)
     _refuse_twins(table, orders)
     _drop_unchanged(job, table, orders, named)
@@ -115,6 +118,18 @@ def _read(
     table.problems.check()
     job.progress(COMPARED)
     return orders, products, emails
+
+
+def _of_the_deleted(orders: Mapping[Key, PastOrder], emails: Mapping[str, str]) -> list[Key]:
+    """Whoever buys again after being deleted is a new customer."""
+    days = deletion_days({household for household, _ in orders}, emails)
+    return [key for key, order in orders.items() if key[0] in days and order.day <= days[key[0]]]
+
+
+def _drop(job: Job, orders: dict[Key, PastOrder], keys: Collection[Key], why: str) -> None:
+    job.report.note(why, [number for _, number in keys])
+    for key in keys:
+        del orders[key]
 
 
 def _households(
@@ -230,16 +245,19 @@ def _write(
     per = {each.pk: each.per for each in products}
     wording = {each.pk: (each.title, each.size, each.sold_by) for each in products}
 
-    def amounts(*lines: Purchase) -> tuple[int, int]:
+    def cost(product: int, quantity: int, price: int | None) -> int:
+        return divide(quantity * price, per[product]) if price else 0
+
+    def amounts(order: PastOrder) -> tuple[int, int]:
         """Subtotal and total, which are the same: a file tells of no discounts."""
-        cost = sum(divide(quantity * price, per[pk]) for pk, quantity, price in lines if price)
-        return cost, cost
+        total = sum(starmap(cost, order.lines))
+        return total, total
 
     # A replaced order keeps its row, and with it what the household has said about it.
     numbered = {order.stored.pk: order for order in orders.values() if order.stored}
     if numbered:
         OrderLine.objects.filter(order__in=numbered).delete()
-        rows = ((pk, order.day, *amounts(*order.lines)) for pk, order in numbered.items())
+        rows = ((pk, order.day, *amounts(order)) for pk, order in numbered.items())
         bulk.update(Order, ["day", "subtotal", "total"], rows)
     keys = [key for key, order in orders.items() if not order.stored]
     new = dict(zip(bulk.new_ids(Order, len(keys)), keys, strict=True))
@@ -249,7 +267,7 @@ def _write(
     def row(pk: int, household: str, number: str) -> tuple[object, ...]:
         order = numbered[pk]
         own = (pk, named[household].pk, number, order.day, order.brought_by)
-        return (*own, *amounts(*order.lines), *same.values())
+        return (*own, *amounts(order), *same.values())
 
     bulk.insert(
         Order,
@@ -260,7 +278,7 @@ def _write(
         OrderLine,
         ["order_id", *PURCHASE_FIELDS, "name", "size", "sold_by", "subtotal", "total"],
         (
-            (pk, *line, *wording[line[0]], *amounts(line))
+            (pk, *line, *wording[line[0]], total := cost(*line), total)
             for pk, order in job.track(numbered.items(), COMPARED, 1)
             for line in order.lines
         ),

@@ -5,4 +5,4 @@ class MembersConfig(AppConfig):
     name = "shop.members"
 
     def ready(self) -> None:
-        import shop.members.attaching  # noqa: F401 - connects its receivers
+        from shop.members import attaching, invitations  # noqa: F401 - connects their receivers

@@ -55,9 +55,11 @@ def halt_standing_order(user: User, household: Household, **kwargs: Any) -> None
     """A squatter's would go on delivering to them, chosen by the true owner's history."""
     lock_households(household.pk)
     standing = schedule.standing_of(household)
-    if standing and user.household_id != household.pk:
+    if standing is None:
+        return
+    if not household.members.exists():
         schedule.end(standing, timezone.now())
-    elif standing and standing.is_active:
+    elif standing.is_active and user.household_id == household.pk:
         reason = _("Your password was reset before your address was confirmed.")
         schedule.pause(standing, timezone.now(), reason)
         tell(standing, "paused", reason=reason)
@@ -70,7 +72,8 @@ def _attach_by_address(user: User) -> int:
 
 def _attach(household_id: int, user: User) -> bool:
     source, target = lock_households(household_id, user.household_id)
-    if not unclaimed().filter(pk=source.pk).exists() or target.merged_into_id:
+    # While this waited for the locks, either may have been claimed or left.
+    if not (unclaimed().contains(source) and target.members.contains(user)):
         return False
     absorb(source, target, user)
     return True

@@ -1,12 +1,15 @@
 import secrets
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from shop.accounts import limits
 from shop.accounts.models import Household, User, lock_account
 from shop.accounts.notices import write_to
+from shop.accounts.signals import password_changed
 from shop.accounts.verification import mark_verified
 from shop.core.errors import Refusal
 from shop.core.locks import lock_one
@@ -53,6 +56,12 @@ def invite(user: User, email: str, now: datetime) -> Invitation:
 def revoke(invitation: Invitation) -> None:
     lock_one(Household.objects.all(), invitation.household_id)
     Invitation.objects.filter(pk=invitation.pk).withdraw()
+
+
+@receiver(password_changed)
+def withdraw_invitations(user: User, **kwargs: Any) -> None:
+    """Whoever had the old password may have invited themselves."""
+    Invitation.objects.filter(invited_by=user).withdraw()
 
 
 def find_invitation(key: str, now: datetime) -> Invitation:

@@ -10,7 +10,7 @@ from shop.accounts.notices import write_to
 from shop.core.errors import Refusal
 from shop.core.locks import lock
 from shop.members.merging import lock_households, take_on_precautions
-from shop.members.models import Invitation
+from shop.members.models import DepartedOrder, Invitation
 from shop.orders.models import OPEN
 from shop.orders.notices import recipients
 
@@ -55,13 +55,30 @@ def _move_out(user: User, shared: Household) -> Household:
     take_on_precautions(own, shared)
     user.move_to(own)
     Invitation.objects.filter(invited_by=user).withdraw()
-    shared.aliases.filter(brought_by=user).update(merged_into=own)
+    _move_aliases(user, shared, own)
+    _move_orders(user, shared, own)
+    tell_members(shared, _("%s has left your household") % user.email, "left", user)
+    return own
 
+
+def _move_aliases(user: User, shared: Household, own: Household) -> None:
+    """With the name, if the shared household had it from one of them."""
+    brought = shared.aliases.filter(brought_by=user)
+    named_after_them = shared.name and brought.filter(name=shared.name).exists()
+    brought.update(merged_into=own)
+    if named_after_them:
+        successor = shared.aliases.exclude(name="").order_by("pk").first()
+        own.name, shared.name = shared.name, successor.name if successor else ""
+        Household.objects.bulk_update([own, shared], ["name"])
+
+
+def _move_orders(user: User, shared: Household, own: Household) -> None:
     brought = shared.orders.filter(brought_by=user)
     lock(brought.only("pk", "household"))
     # An open order is on its way to the shared home, and may belong to its standing order.
     brought.filter(status__in=OPEN).update(brought_by=None)
+    numbers = brought.values_list("number", flat=True)
+    departed = [DepartedOrder(household=shared, number=number) for number in numbers]
+    DepartedOrder.objects.bulk_create(departed, ignore_conflicts=True)
     if brought.update(household=own):
         record_evidence([shared.pk, own.pk])
-    tell_members(shared, _("%s has left your household") % user.email, "left", user)
-    return own

@@ -1,7 +1,5 @@
 """One household becomes part of another. Its row stays, empty, so that files can still name it."""
 
-from collections.abc import Collection
-
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat, Right
 from django.utils.translation import gettext as _
@@ -20,8 +18,6 @@ from shop.standing.schedule import standing_of
 
 # Lists of what a household avoids. Whoever moves takes them along, so nobody loses a warning.
 AVOIDED = ["allergens", "diets", "unwanted", "never_substitute"]
-
-OrderKey = tuple[str, str]
 
 
 def lock_households(*ids: int) -> list[Household]:
@@ -58,22 +54,6 @@ def take_on_precautions(household: Household, other: Household) -> None:
         setattr(household, name, sorted({*getattr(household, name), *getattr(other, name)}))
     household.allow_substitutes &= other.allow_substitutes
     household.save(update_fields=[*AVOIDED, "allow_substitutes"])
-
-
-def current_keys(keys: Collection[OrderKey]) -> dict[OrderKey, OrderKey]:
-    """Where a file's orders are now, by reference and number, if their household was absorbed."""
-    aliases = Household.objects.filter(reference__in={key[0] for key in keys})
-    homes = dict(
-        aliases.exclude(merged_into=None).values_list("reference", "merged_into__reference")
-    )
-    stored = Order.objects.filter(household__reference__in=homes.values(), number__contains="/")
-    qualified = set(stored.values_list("household__reference", "number"))
-    moved = {}
-    for reference, number in keys:
-        if home := homes.get(reference):
-            long_form = home, f"{reference}/{number}"[-100:]
-            moved[reference, number] = long_form if long_form in qualified else (home, number)
-    return moved
 
 
 def _merge_carts(source: Household, target: Household) -> None:

@@ -42,3 +42,19 @@ class Invitation(models.Model):
     @staticmethod
     def digest_of(key: str) -> str:
         return hashlib.sha256(key.encode()).hexdigest()
+
+
+class DepartedOrder(models.Model):
+    """An order that left with its owner. Older files still name it under this household."""
+
+    household = models.ForeignKey(Household, models.CASCADE, "+", db_index=False)
+    number = models.CharField(max_length=100)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["household", "number"], name="one_departure_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return self.number

@@ -24,8 +24,8 @@ from shop.phone.ordering import estimate, take_order
 
 MATCHES = 20
 HOUSEHOLD_FIELDS = [
-    "reference",
-    "aliases__reference",
+    *("reference", "name", "email", "phone"),
+    *("aliases__reference", "aliases__phone"),
     "members__email",
     *(f"addresses__{name}" for name in ("recipient", "phone", "street", "postcode")),
 ]

@@ -15,6 +15,7 @@ from unfold.widgets import UnfoldAdminEmailInputWidget
 
 from shop.accounts import admin as accounts
 from shop.accounts.models import Household, User, account_of
+from shop.accounts.staff_admin import may_manage
 from shop.core.admin import BaseAdmin
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
@@ -53,7 +54,7 @@ class PeopleAdmin(BaseAdmin):
                 self.log_deletions(request, [subject])
                 if isinstance(subject, Household):
                     delete_household(subject, timezone.now())
-                elif subject.is_staff and not request.user.is_superuser:
+                elif not may_manage(request, subject):
                     raise Refusal("is_staff", str(_("Only an administrator can delete staff.")))
                 else:
                     delete_account(subject, timezone.now())

@@ -10,10 +10,13 @@ from django.db import transaction
 from django.db.models import Model, Q, Sum
 from django.utils.translation import gettext as _
 
+from shop.accounts.evidence import HISTORY
 from shop.accounts.models import Household, User, lock_account
 from shop.core.background import send_on_commit
+from shop.core.current import current_shop
 from shop.core.errors import Refusal
 from shop.core.locks import lock
+from shop.core.models import Revision
 from shop.mail.models import Mail
 from shop.members.membership import leave
 from shop.members.merging import lock_households
@@ -22,12 +25,15 @@ from shop.orders.models import OPEN, Status
 from shop.payments.bills import unpaid_orders
 from shop.payments.models import Payment, Refund
 from shop.privacy.tasks import forget_sessions
+from shop.privacy.tombstones import mark_deleted
+from shop.promotions.models import Change
 from shop.standing import schedule
 
 
 @transaction.atomic
 def delete_account(user: User, now: datetime) -> None:
     """A member of a shared household first leaves it, with the orders that they brought."""
+    Revision.objects.hold(HISTORY)  # an import under way could bring them back
     _require_another_admin(user)
     user = lock_account(user)
     [household] = lock_households(user.household_id)
@@ -37,23 +43,30 @@ def delete_account(user: User, now: datetime) -> None:
     nobody = _keep_the_books(household, now)
     Mail.objects.filter(recipient=user.email).delete()
     _blank_log(user)
+    # An address that the account never proved may be someone else's.
+    _strike_out(household, now, user.verified_email)
     send_on_commit(forget_sessions, user.pk)
-    if _has_worked_here(user):
+    has_worked_here = _has_worked_here(user)
+    if has_worked_here or user.is_staff or user.is_verified:
+        Change.objects.filter(by=user.email).update(by=_blank_address(nobody))
+    if has_worked_here:
         _retire(user, nobody)
     else:
         user.delete()
-    _delete(household)
+    household.delete()  # whatever else points at it goes by cascade
 
 
 @transaction.atomic
 def delete_household(household: Household, now: datetime) -> None:
     """For one with no account, such as an imported customer who asks to be forgotten."""
+    Revision.objects.hold(HISTORY)
     [household] = lock_households(household.pk)
     if household.members.exists() or household.merged_into_id or household.erased:
         message = _("%s has an account, or was deleted already.") % household.reference
         raise Refusal("not_unclaimed", message)
     _keep_the_books(household, now)
-    _delete(household)
+    _strike_out(household, now)
+    household.delete()
 
 
 def obstacle(household: Household) -> Refusal | None:
@@ -91,11 +104,13 @@ def _keep_the_books(household: Household, now: datetime) -> Household:
     return nobody
 
 
-def _delete(household: Household) -> None:
-    """Whatever else points at it goes by cascade."""
+def _strike_out(household: Household, now: datetime, verified_email: str = "") -> None:
+    """Take its names out of the admin's log, and out of every later import."""
+    names = [verified_email]
     for each in (household, *household.aliases.all()):
         _blank_log(each)
-    household.delete()
+        names += [each.reference, each.email]
+    mark_deleted(names, current_shop().day_of(now))
 
 
 def _blank_log(subject: Model) -> None:
@@ -119,7 +134,11 @@ def _retire(user: User, nobody: Household) -> None:
             apps.get_model(label)._default_manager.filter(**{path: user.pk}).delete()
     user.groups.clear()
     user.user_permissions.clear()
-    blank = User(pk=user.pk, email=f"deleted-{nobody.reference}@shop.invalid".lower())
+    blank = User(pk=user.pk, email=_blank_address(nobody))
     blank.household, blank.is_active = nobody, False
     blank.set_unusable_password()
     blank.save()
+
+
+def _blank_address(nobody: Household) -> str:
+    return f"deleted-{nobody.reference}@shop.invalid".lower()

@@ -189,3 +189,17 @@ def test_guessing_on_the_sign_in_page_is_stopped(client, user):
         page = client.post("/accounts/login/", {"login": user.email, "password": password})
     assert "Too many failed" in page.text
     assert not signed_in(client)
+
+
+def test_each_new_account_does_not_bring_a_new_allowance_of_sign_ups(client, monkeypatch):
+    monkeypatch.setattr(limits, "SIGN_UPS", Rate("sign-ups", 2))
+    for number in range(3):
+        sign_up(client, f"stranger{number}@example.com")
+    assert Mail.objects.count() == 2
+
+
+def test_signing_up_again_and_again_cannot_flood_a_mailbox():
+    for _ in range(7):
+        assert sign_up(Client()).status_code == 302
+        User.objects.all().delete()
+    assert Mail.objects.count() == 5

@@ -1,3 +1,6 @@
+from shop.accounts.diet import set_diet
+
+
 def chosen(household):
     household.refresh_from_db()
     return household.allergens, household.diets, household.sensitive_opt_ins
@@ -9,8 +12,16 @@ def test_the_page_saves_all_three_and_clears_what_is_unticked(shopper, household
     assert chosen(household) == (["milk", "soy"], ["vegan"], ["alcohol"])
     assert shopper.post("/account/diet/", {"diets": ["air"]}).status_code == 200
     assert chosen(household) == (["milk", "soy"], ["vegan"], ["alcohol"])
-    shopper.post("/account/diet/", {})
+    shopper.post("/account/diet/", {f"initial-{name}": ticked[name] for name in ticked})
     assert chosen(household) == ([], [], [])
+
+
+def test_an_old_tab_does_not_undo_what_another_member_ticked(shopper, household):
+    set_diet(household, allergens=["soy"])
+    assert 'name="initial-allergens" value="soy"' in shopper.get("/account/diet/").text
+    set_diet(household, allergens=["peanuts", "soy"], diets=["vegan"])
+    shopper.post("/account/diet/", {"initial-allergens": ["soy"], "allergens": ["milk"]})
+    assert chosen(household) == (["milk", "peanuts"], ["vegan"], [])
 
 
 def test_a_client_changes_only_the_lists_that_it_sends(api, household):

@@ -1,7 +1,9 @@
 import pytest
+from django.urls import reverse
 
 from shop.accounts.models import Household, User
 from shop.delivery.models import Address
+from shop.imports.exports import export_customers
 from shop.mail.models import Mail
 
 HEADER = "household,email,name,street,city,postcode,phone\n"
@@ -82,3 +84,11 @@ def test_a_longer_file_takes_no_more_queries(load, django_assert_max_num_queries
     load("customers", HEADER + rows)
     with django_assert_max_num_queries(25):
         assert "100 changed" in load("customers", HEADER + rows.replace("Town,1,", "Town,1,0123"))
+
+
+def test_a_phone_without_an_address_is_kept_exported_and_found(load, admin_client):
+    load("customers", HEADER + "C1,,Flat 1,,,,030 1234\n")
+    for query in ("030 1234", "flat"):
+        assert "C1" in admin_client.get(reverse("phone"), {"q": query}).text
+    rows = list(export_customers())
+    assert ["C1", "", "Flat 1", "", "", "", "", "030 1234"] in rows

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
+from shop.accounts import credentials
 from shop.accounts.models import Household, User
 from shop.cart.models import Cart
 from shop.core.errors import Refusal
@@ -11,6 +12,7 @@ from shop.members import invitations, membership
 from shop.members.models import Invitation
 from shop.members.tasks import forget_invitations
 from shop.orders.lifecycle import cancel_order
+from shop.privacy.download import download
 from shop.promotions.models import Usage
 from shop.standing.schedule import standing_of
 from tests import factories
@@ -189,3 +191,26 @@ def test_a_host_cannot_remove_someone_who_has_moved_on(host, user):
     stale = User.objects.get(pk=join(user, host).pk)
     membership.leave(user)
     assert refusal_of(membership.remove, stale, by=host) == "not_host"
+
+
+def test_a_members_download_lacks_what_another_chose_before_joining(host, user):
+    Household.objects.filter(pk=user.household_id).update(sensitive_opt_ins=["pregnancy"])
+    join(user, host)
+    assert "pregnancy" in download(user, timezone.now()).text
+    assert "pregnancy" not in download(host, timezone.now()).text
+
+
+def test_starting_afresh_leaves_the_other_members_their_standing_order(host, user, milk):
+    factories.shop(time_zone="Europe/Berlin")
+    factories.slot_pattern(weekdays=[3])
+    weeks.start(join(user, host).household, {milk: 2})
+    User.objects.filter(pk=user.pk).update(email=(corrected := "corrected@example.com"))
+    credentials.request_reset("guest", corrected)
+    credentials.reset_password("guest", last_key(corrected), "my own password", start_afresh=True)
+    assert standing_of(host.household).is_active
+
+
+def test_an_invitation_from_a_stolen_session_ends_with_the_password(host, user):
+    key = invite(host, user.email)
+    credentials.change_password(host, "quite another password")
+    assert refusal_of(invitations.accept, user, key, timezone.now()) == "bad_link"

@@ -166,3 +166,21 @@ def test_staff_delete_accounts_and_imported_households_by_the_same_rules(client,
     erase("user", user, admin_user)
     assert tables_with(user.email) == []
     assert User.objects.get(pk=admin_user.pk).is_active
+
+
+def test_a_members_name_leaves_the_shared_household_with_them(admin_user, user):
+    attach_by_hand(Household.objects.create(name=MARK), user.email, by=admin_user)
+    user.refresh_from_db()
+    assert join(user, verified_user()).household.name == MARK
+    delete_account(user, timezone.now())
+    assert tables_with(MARK) == []
+
+
+def test_a_promotions_history_forgets_a_deleted_editors_address():
+    editor, squatter = staff("change_promotion"), factories.user()
+    promotion = factories.promotion(percent=10)
+    for each in (editor, squatter):
+        promotion.changes.create(by=each.email, differences=[])
+        delete_account(each, timezone.now())
+    assert tables_with(editor.email) == []
+    assert promotion.changes.filter(by=squatter.email).exists()

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from io import StringIO
 
 import pytest
@@ -8,7 +9,7 @@ from navigation.models import StoredTree
 from recommender import fitting
 from recommender.history import load_purchases
 from recommender.knowledge import read_household_fit
-from recommender.models import StoredHouseholdFit
+from recommender.models import StoredHouseholdFit, StoredShopFit
 from recommender.week.standing import suggest
 from shop.catalogue.snapshot import current_catalogue
 from shop.fulfilment.substitutes import Substitutes
@@ -92,3 +93,11 @@ def test_an_order_is_left_out_and_brought_back(grocery, client, api):
     assert cooks.get(url).json()["left_out"]
     assert cooks.delete(f"{url}left-out/").status_code == 204
     assert party.pk in refit(household).product_ids
+
+
+def test_the_shop_wide_fit_is_due_the_day_after_a_household_opts_out(grocery):
+    monday = fitting.monday_of(timezone.localdate())
+    StoredShopFit.objects.update(fitted_on=monday)
+    assert not fitting.shop_is_stale(monday + timedelta(1))
+    set_personalised(grocery.cook.household, personalised=False)
+    assert fitting.shop_is_stale(monday + timedelta(1))

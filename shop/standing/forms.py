@@ -59,6 +59,10 @@ class RegularsForm(forms.Form):
         for name, regular in self.products.items():
             product = regular.product
             self.fields[name] = QuantityField(product.title, regular.quantity, product.sold_by)
+            self.fields[name].show_hidden_initial = True
 
     def quantities(self) -> dict[int, int]:
-        return {each.product_id: self.cleaned_data[name] for name, each in self.products.items()}
+        """Only those that were typed, so that an old page undoes no later change."""
+        return {
+            self.products[name].product_id: self.cleaned_data[name] for name in self.changed_data
+        }

@@ -95,6 +95,14 @@ def test_staff_see_it_and_skip_or_pause_it(admin_client, standing):
 def test_ending_it_names_only_the_orders_that_are_still_open(shopper, household, milk):
     start(household, {milk: 1})
     sweep(ANNOUNCED)
-    assertContains(shopper.get(f"{PAGE}end/"), "this order stands")
+    assertContains(shopper.get(f"{PAGE}end/"), "This order stands")
     household.orders.update(status="failed")
-    assertNotContains(shopper.get(f"{PAGE}end/"), "this order stands")
+    assertNotContains(shopper.get(f"{PAGE}end/"), "This order stands")
+
+
+def test_an_old_tab_saves_only_the_regulars_that_were_changed_in_it(shopper, standing, milk):
+    name = f"product-{milk.pk}"
+    shopper.post(PAGE, {name: 5})
+    shopper.post(PAGE, {name: 2, f"initial-{name}": 2})
+    assert quantities_of(standing)[milk.pk] == 5
+    assertContains(shopper.get(PAGE), f'name="initial-{name}" value="5"')

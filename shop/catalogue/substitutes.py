@@ -30,7 +30,8 @@ def suggest_substitutes(
     None is suggested that the shop may not add for the household, or that needs a greater age.
     """
     screens = {product: screen.asking_for(product) for product in products}
-    shortlists = _shortlists(screens, {*excluded_ids, *(product.pk for product in products)})
+    excluded = {*excluded_ids, *(product.pk for product in products)}
+    shortlists = {each: most_alike(each.pk, screens[each], excluded) for each in products}
     candidates = Product.objects.for_pricing().in_bulk(list(chain(*shortlists.values())))
     found = {}
     for product, shortlist in shortlists.items():
@@ -75,12 +76,8 @@ def _wording(listing: Listing) -> str:
     return f"{listing.name} {listing.size}"
 
 
-def _shortlists(screens: Mapping[Product, Screen], excluded: set[int]) -> dict[Product, list[int]]:
-    return {product: most_alike(product.pk, each, excluded) for product, each in screens.items()}
-
-
 def most_alike(product_id: int, screen: Screen, excluded: Collection[int]) -> list[int]:
-    """The ids of welcome products of its type, closest name first."""
+    """The ids of permitted products of its type, closest name first."""
     catalogue = screen.catalogue
     listing = catalogue.listings[catalogue.rows[product_id]]
     same_type = catalogue.type_ids == listing.type_id

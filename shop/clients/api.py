@@ -6,6 +6,7 @@ from rest_framework.permissions import AllowAny, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from shop.accounts.forms import MAX_PASSWORD
 from shop.accounts.models import User, account_of
 from shop.clients.authentication import BearerAuthentication
 from shop.clients.models import ApiToken
@@ -16,7 +17,7 @@ from shop.core.api import Plain, validated
 
 class SignInSerializer(Plain):
     email = serializers.EmailField(max_length=254)
-    password = serializers.CharField(max_length=1000, trim_whitespace=False)
+    password = serializers.CharField(max_length=MAX_PASSWORD, trim_whitespace=False)
     name = serializers.CharField(max_length=100, allow_blank=True, default="")
     scopes = serializers.ListField(
         child=serializers.ChoiceField(Scope.choices),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from shop.accounts.forms import password_field
 from shop.accounts.models import User, account_of
 from shop.clients.scopes import Scope
 from shop.clients.tokens import check_password, issue_token, scopes_open_to, tokens_of
@@ -25,11 +26,7 @@ class TokenForm(forms.Form):
         label=_("It may"), widget=forms.CheckboxSelectMultiple, initial=[Scope.SHOP_READ]
     )
     days = forms.TypedChoiceField(label=_("It ends"), choices=LIFETIMES, coerce=int, initial=90)
-    password = forms.CharField(
-        label=_("Your password"),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    password = password_field(_("Your password"))
 
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data)

@@ -21,8 +21,8 @@ from benchmarks.predictors import purchase_hazard
 from evaluation.forecast import evaluate, forecasts
 from evaluation.forecast.measures import BINS, log_loss, outcomes, recall, score
 from evaluation.forecast.rivals import Recency, tune
+from evaluation.holdout import Holdout
 from evaluation.report import SERVED, Report
-from evaluation.trial import Trial
 from recommender.arrays import Floats
 from recommender.household import Corrections, Method
 from recommender.household.kitchen import read_kitchen
@@ -34,19 +34,19 @@ CUTOFFS = {"instacart": [INSTACART_CUTOFF], "journey": JOURNEY_CUTOFFS}
 AVERAGER_PRIOR, HAZARD_PRIOR = 16, 32
 
 
-def trials(dataset: Dataset, cutoffs: Sequence[date]) -> Iterator[Trial]:
+def holdouts(dataset: Dataset, cutoffs: Sequence[date]) -> Iterator[Holdout]:
     listings = dataset.listings()
     purchases = dataset.purchases(listings)
-    return (Trial(listings, purchases, cutoff) for cutoff in cutoffs)
+    return (Holdout(listings, purchases, cutoff) for cutoff in cutoffs)
 
 
-def pooled(each_trial: Iterator[Trial]) -> Report:
+def pooled(each_holdout: Iterator[Holdout]) -> Report:
     """A household's scores are averaged over the cutoffs, so that intervals resample households."""
     reports, household_ids = [], []
-    for trial in each_trial:
-        reports.append(evaluate(trial))
-        household_ids += [case.household_id for case in trial.cases]
-        print(f"{trial.cutoff}, {len(trial.cases)} households", reports[-1].text(), sep="\n")
+    for holdout in each_holdout:
+        reports.append(evaluate(holdout))
+        household_ids += [case.household_id for case in holdout.cases]
+        print(f"{holdout.cutoff}, {len(holdout.cases)} households", reports[-1].text(), sep="\n")
     households = np.unique(household_ids, return_inverse=True)[1]
 
     def pool(method: str, name: str) -> Floats | float:
@@ -60,23 +60,27 @@ def pooled(each_trial: Iterator[Trial]) -> Report:
     return replace(reports[0], scores=scores, notes=())
 
 
-def against_recency(trial: Trial) -> Report:
-    recency = Recency(trial.past, trial.product_ids, tune(trial).memory)
+def against_recency(holdout: Holdout) -> Report:
+    recency = Recency(holdout.past, holdout.product_ids, tune(holdout).memory)
     scores = {
-        SERVED: score(trial, forecasts(trial, Method.BLEND)),
-        "recency": score(trial, (recency.forecast(case.household_id) for case in trial.cases)),
+        SERVED: score(holdout, forecasts(holdout, Method.BLEND)),
+        "recency": score(holdout, (recency.forecast(case.household_id) for case in holdout.cases)),
     }
     return Report(scores, ["recency"], ["recall_at_10"])
 
 
-def type_log_loss(trial: Trial) -> Report:
+def type_log_loss(holdout: Holdout) -> Report:
     """Over the types that each household bought before. Here `larder` is the filter alone."""
-    types, today, rng = trial.population.types, trial.cutoff.toordinal(), np.random.default_rng(0)
-    type_ids = np.array([listing.type_id for listing in trial.listings])
+    types, today, rng = (
+        holdout.population.types,
+        holdout.cutoff.toordinal(),
+        np.random.default_rng(0),
+    )
+    type_ids = np.array([listing.type_id for listing in holdout.listings])
     losses = []
-    for case in trial.cases:
-        kitchen = read_kitchen(trial.population, case.past, Corrections(), trial.settings)
-        [belief] = deque(track(kitchen, trial.settings, rng), 1)
+    for case in holdout.cases:
+        kitchen = read_kitchen(holdout.population, case.past, Corrections(), holdout.settings)
+        [belief] = deque(track(kitchen, holdout.settings, rng), 1)
         held = kitchen.amounts > 0
         usual = look_up(types.ids, types.demand, kitchen.type_ids, 0)
         shrunk = (held.sum(axis=0) + AVERAGER_PRIOR * usual) / (len(held) + AVERAGER_PRIOR)
@@ -95,42 +99,44 @@ def type_log_loss(trial: Trial) -> Report:
     return Report(scores, rivals, ["log_loss"], ["log_loss"])
 
 
-def tifu_knn(trial: Trial) -> Iterator[Floats]:
+def tifu_knn(holdout: Holdout) -> Iterator[Floats]:
     """cornac's, with its defaults."""
-    lines = trial.past[np.lexsort((trial.past.order_ids, trial.past.days))]
-    triples = np.column_stack([lines.household_ids, lines.order_ids, trial.rows(lines.product_ids)])
+    lines = holdout.past[np.lexsort((holdout.past.order_ids, holdout.past.days))]
+    triples = np.column_stack(
+        [lines.household_ids, lines.order_ids, holdout.rows(lines.product_ids)]
+    )
     baskets = BasketDataset.from_ubi(triples.tolist())
     model = TIFUKNN(verbose=False).fit(baskets)
     histories = {users[0]: each[0] for users, _, each in baskets.ubi_iter(batch_size=1)}
     rows = np.array(baskets.item_ids)
-    for case in trial.cases:
-        user, scores = baskets.uid_map[case.household_id], np.zeros(len(trial.listings))
+    for case in holdout.cases:
+        user, scores = baskets.uid_map[case.household_id], np.zeros(len(holdout.listings))
         scores[rows] = model.score(user, histories[user])
         yield scores
 
 
-def against_tifu(trial: Trial) -> Report:
+def against_tifu(holdout: Holdout) -> Report:
     """Seconds are of CPU, from order lines to every household's ten products."""
-    methods: dict[str, Callable[[Trial], Iterator[Floats]]] = {
+    methods: dict[str, Callable[[Holdout], Iterator[Floats]]] = {
         SERVED: lambda each: forecasts(each, Method.BLEND),
         "larder_without_filter": lambda each: forecasts(each, Method.WITHOUT_FILTER),
         "tifu_knn": tifu_knn,
     }
     scores = {}
     for name, method in methods.items():
-        fresh, start = replace(trial), time.process_time()
+        fresh, start = replace(holdout), time.process_time()
         pairs = zip(method(fresh), fresh.cases, strict=True)
         recalls = np.array([recall(largest(each, 10), case.hidden_rows) for each, case in pairs])
         scores[name] = {"recall_at_10": recalls, "seconds": time.process_time() - start}
     return Report(scores, ["tifu_knn"], ["recall_at_10"])
 
 
-def plot_calibration(trial: Trial, path: Path) -> None:
+def plot_calibration(holdout: Holdout, path: Path) -> None:
     figure, axes = plt.subplots(figsize=(5, 4.4), layout="constrained")
     axes.plot([0, 1], [0, 1], "k:", label="Perfect")
     for label, method in [("larder", Method.BLEND), ("paper", Method.FILTER_ALONE)]:
-        pairs = zip(trial.cases, forecasts(trial, method), strict=True)
-        chances, bought = np.hstack([outcomes(trial, *pair) for pair in pairs])
+        pairs = zip(holdout.cases, forecasts(holdout, method), strict=True)
+        chances, bought = np.hstack([outcomes(holdout, *pair) for pair in pairs])
         bins = (chances * BINS).astype(np.int64)
         counts = np.bincount(bins)
         means = [np.bincount(bins, each)[counts >= 30] for each in (chances, bought)]
@@ -147,16 +153,18 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, default=Path("docs/figures/forecast-calibration.png"))
     options = parser.parse_args()
 
-    def first(name: str, *, categories: bool = True) -> Trial:
+    def first(name: str, *, categories: bool = True) -> Holdout:
         dataset = Dataset.read(options.files / name)
-        return next(trials(dataset if categories else dataset.without_categories(), CUTOFFS[name]))
+        return next(
+            holdouts(dataset if categories else dataset.without_categories(), CUTOFFS[name])
+        )
 
     match options.what:
         case "instacart":
             print(evaluate(first("instacart")).text())
         case "journey":
-            each_trial = trials(Dataset.read(options.files / "journey"), JOURNEY_CUTOFFS)
-            print("All cutoffs", pooled(each_trial).text(), sep="\n")
+            each_holdout = holdouts(Dataset.read(options.files / "journey"), JOURNEY_CUTOFFS)
+            print("All cutoffs", pooled(each_holdout).text(), sep="\n")
         case "uncategorised":
             # Not the Complete Journey, whose names are its leaf categories.
             print(against_recency(first("instacart", categories=False)).text())

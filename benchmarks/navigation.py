@@ -15,9 +15,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from benchmarks.datasets import INSTACART_CUTOFF, JOURNEY_CUTOFFS, Dataset
+from evaluation.holdout import Case, Holdout
 from evaluation.navigation import evaluate
 from evaluation.report import Report
-from evaluation.trial import Case, Trial
 from navigation.tree import Baseline, Edition, Facets, Tree, route_to
 from navigation.tree import Path as NodePath
 from navigation.tree.selection import whole_shop
@@ -29,17 +29,17 @@ SAMPLED_HOUSEHOLDS = 250
 TIMED_HOUSEHOLDS = 40
 
 
-class SampledTrial(Trial):
+class SampledHoldout(Holdout):
     """Fits on everyone, and scores a seeded sample of the households."""
 
     @cached_property
     def cases(self) -> list[Case]:
-        every = Trial(self.listings, self.purchases, self.cutoff).cases
+        every = Holdout(self.listings, self.purchases, self.cutoff).cases
         drawn = np.random.default_rng(self.cutoff.toordinal()).permutation(len(every))
         return [every[number] for number in sorted(drawn[:SAMPLED_HOUSEHOLDS])]
 
 
-def trials(dataset: Dataset, cutoffs: list[date], kind: type[Trial]) -> Iterator[Trial]:
+def holdouts(dataset: Dataset, cutoffs: list[date], kind: type[Holdout]) -> Iterator[Holdout]:
     listings = dataset.listings()
     purchases = dataset.purchases(listings)
     return (kind(listings, purchases, cutoff) for cutoff in cutoffs)
@@ -51,11 +51,11 @@ def cpu_ms(work: Callable[[], object]) -> float:
     return 1000 * (time.process_time() - start)
 
 
-def speed(trial: Trial) -> dict[str, list[float]]:
+def speed(holdout: Holdout) -> dict[str, list[float]]:
     """Rebuilds, and every node on the way to each hidden purchase, as a request expands it."""
-    facets = Facets().overlay(dict(enumerate(trial.listings)))
-    type_ids = np.array([listing.type_id for listing in trial.listings])
-    baseline = Baseline(trial.product_ids, type_ids, household_demand(trial.catalogue, None))
+    facets = Facets().overlay(dict(enumerate(holdout.listings)))
+    type_ids = np.array([listing.type_id for listing in holdout.listings])
+    baseline = Baseline(holdout.product_ids, type_ids, household_demand(holdout.catalogue, None))
     lift = np.ones(len(facets))
 
     def rebuild(demand: Floats) -> bytes:
@@ -67,8 +67,8 @@ def speed(trial: Trial) -> dict[str, list[float]]:
     figures: dict[str, list[float]] = {
         name: [] for name in ("rebuild, ms", "stored, kB", "node, ms", "node, nothing cached, ms")
     }
-    for case, fit in islice(trial.fits(), TIMED_HOUSEHOLDS):
-        demand = household_demand(trial.catalogue, fit)
+    for case, fit in islice(holdout.fits(), TIMED_HOUSEHOLDS):
+        demand = household_demand(holdout.catalogue, fit)
         figures["stored, kB"].append(len(rebuild(demand)) / 1000)
         figures["rebuild, ms"].append(cpu_ms(partial(rebuild, demand)))
         edition = Edition.build(facets, baseline, demand)
@@ -80,7 +80,7 @@ def speed(trial: Trial) -> dict[str, list[float]]:
         for path in paths[::4]:
             whole_shop.cache_clear()
             figures["node, nothing cached, ms"].append(cpu_ms(partial(expand, edition, path)))
-    edit = {0: trial.listings[0]}
+    edit = {0: holdout.listings[0]}
     return figures | {"one edit, ms": [cpu_ms(partial(facets.overlay, edit))]}
 
 
@@ -105,25 +105,25 @@ def main() -> None:
     options = parser.parse_args()
     instacart, journey = (Dataset.read(options.csv / name) for name in ("instacart", "journey"))
     shops = {
-        "Instacart": (instacart, [INSTACART_CUTOFF], Trial),
+        "Instacart": (instacart, [INSTACART_CUTOFF], Holdout),
         "Instacart, no categories": (
             instacart.without_categories(),
             [INSTACART_CUTOFF],
-            SampledTrial,
+            SampledHoldout,
         ),
-        "Complete Journey": (journey, JOURNEY_CUTOFFS, SampledTrial),
+        "Complete Journey": (journey, JOURNEY_CUTOFFS, SampledHoldout),
     }
     if options.speed:
         for title, shop in shops.items():
-            for name, values in speed(next(trials(*shop))).items():
+            for name, values in speed(next(holdouts(*shop))).items():
                 median, high, most = np.quantile(values, [0.5, 0.99, 1])
                 print(f"| {title} | {name} | {median:.1f} | {high:.1f} | {most:.1f} |", flush=True)
         return
     reports: dict[str, list[Report]] = {title: [] for title in shops}
     for title, shop in shops.items():
-        for trial in trials(*shop):
-            reports[title].append(evaluate(trial))
-            print(f"\n{title}, {trial.cutoff}, {len(trial.cases)} households")
+        for holdout in holdouts(*shop):
+            reports[title].append(evaluate(holdout))
+            print(f"\n{title}, {holdout.cutoff}, {len(holdout.cases)} households")
             print(reports[title][-1].text(), flush=True)
     plot(reports)
 

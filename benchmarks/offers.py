@@ -15,9 +15,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from benchmarks.datasets import INSTACART_CUTOFF, JOURNEY_CUTOFFS, Dataset
-from evaluation.offers import STRANGER, Contest, compare, draws_for, evaluate, key_comparisons
+from evaluation.holdout import Holdout
+from evaluation.offers import STRANGER, Contest, draws_for, evaluate, key_comparisons
 from evaluation.report import Report
-from evaluation.trial import Trial
 from recommender.arrays import Ints
 from recommender.household import HouseholdFit
 from recommender.household.tables import largest
@@ -44,13 +44,13 @@ def pooled(reports: Sequence[Report]) -> Report:
     return replace(reports[0], scores=scores, notes=())
 
 
-def unseen_strangers(trial: Trial) -> Report:
+def unseen_strangers(holdout: Holdout) -> Report:
     """The shop has never seen the household: every method is fitted on the other folds alone."""
     reports = []
     for fold in range(FOLDS):
-        others = trial.purchases[trial.purchases.household_ids % FOLDS != fold]
-        cases = [(case, None) for case in trial.cases if case.household_id % FOLDS == fold]
-        reports.append(Contest(replace(trial, purchases=others)).score(cases, draws_for(trial)))
+        others = holdout.purchases[holdout.purchases.household_ids % FOLDS != fold]
+        cases = [(case, None) for case in holdout.cases if case.household_id % FOLDS == fold]
+        reports.append(Contest(replace(holdout, purchases=others)).score(cases, draws_for(holdout)))
     return pooled(reports)
 
 
@@ -144,15 +144,15 @@ def main() -> None:
         purchases = dataset.purchases(listings)
         weeks = []
         for cutoff in cutoffs:
-            weeks.append(evaluate(trial := Trial(listings, purchases, cutoff)))
+            weeks.append(evaluate(holdout := Holdout(listings, purchases, cutoff)))
             print(name, cutoff, *weeks[-1].notes[:4], sep="\n  ", flush=True)
         reports[name] = pooled(weeks)
         print(reports[name].text(), *key_comparisons(reports[name]), sep="\n", flush=True)
         if options.plot:
             plot(reports, options.plot)
-        unseen = compare(unseen_strangers(trial), STRANGER, "bestsellers", "hit_at_5")
+        unseen = unseen_strangers(holdout).compare("hit_at_5", STRANGER, "bestsellers")
         print(f"At the last cutoff, with the household left out of the fit\n{unseen}", flush=True)
-        contest, fits = Contest(trial), [fit for _, fit in islice(trial.fits(), HOUSEHOLDS)]
+        contest, fits = Contest(holdout), [fit for _, fit in islice(holdout.fits(), HOUSEHOLDS)]
         print(contrasts(contest, fits), flush=True)
         if name == "instacart":
             speed(contest, fits)

@@ -6,8 +6,8 @@ from functools import cache, partial
 
 import numpy as np
 
+from evaluation.holdout import Holdout, TooLittleHistoryError
 from evaluation.report import SERVED, Report
-from evaluation.trial import TooLittleHistoryError, Trial
 from navigation.tree import (
     LARDER,
     PAPER,
@@ -57,12 +57,12 @@ class CategoryTree:
         return selection, order, split.first_places(order)
 
 
-def evaluate(trial: Trial) -> Report:
+def evaluate(holdout: Holdout) -> Report:
     """Means over households, with an empty cart. Products that are off sale now are left out."""
-    facets = Facets().overlay(dict(enumerate(trial.listings)))
-    population = household_demand(trial.catalogue, None)
-    type_ids = np.array([listing.type_id for listing in trial.listings], np.int64)
-    baseline = Baseline(trial.product_ids, type_ids, population)
+    facets = Facets().overlay(dict(enumerate(holdout.listings)))
+    population = household_demand(holdout.catalogue, None)
+    type_ids = np.array([listing.type_id for listing in holdout.listings], np.int64)
+    baseline = Baseline(holdout.product_ids, type_ids, population)
     shared = Tree(facets, population, plan=Edition.shared(facets, baseline).plan)
     for_everyone: dict[str, Callable[[int], Route]] = {
         "population": cache(partial(route_to, shared)),
@@ -71,11 +71,11 @@ def evaluate(trial: Trial) -> Report:
     }
 
     scores: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for case, fit in trial.fits():
+    for case, fit in holdout.fits():
         hidden = case.hidden_rows[facets.on_sale[case.hidden_rows]].tolist()
         if not hidden:
             continue
-        demand = household_demand(trial.catalogue, fit)
+        demand = household_demand(holdout.catalogue, fit)
         edition = Edition.build(facets, baseline, demand)
         served = Tree(facets, edition.taste.demand(baseline), plan=edition.plan)
         own = {SERVED: served, "paper": Tree(facets, demand, PAPER)}
@@ -87,7 +87,9 @@ def evaluate(trial: Trial) -> Report:
         bits = -np.log2(demand[hidden] / demand[facets.on_sale].sum())
         scores["bound"]["cost"].append(bits.mean() / LARDER.costs.capacity)
     if not scores:
-        raise TooLittleHistoryError(f"Nothing that was ordered from {trial.cutoff} on is on sale.")
+        raise TooLittleHistoryError(
+            f"Nothing that was ordered from {holdout.cutoff} on is on sale."
+        )
 
     means = {method: np.mean(each["cost"]) for method, each in scores.items()}
     return Report(

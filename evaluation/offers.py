@@ -7,8 +7,8 @@ from math import ceil
 
 import numpy as np
 
+from evaluation.holdout import Case, Holdout, TooLittleHistoryError
 from evaluation.report import SERVED, Report, Scores
-from evaluation.trial import Case, TooLittleHistoryError, Trial
 from recommender.arrays import Floats, Ints
 from recommender.household import HouseholdFit, order_probabilities
 from recommender.household.tables import largest
@@ -29,23 +29,23 @@ MAX_DRAWS = 8
 
 
 class Contest:
-    """Every method, fitted on what came before the trial's cutoff."""
+    """Every method, fitted on what came before the holdout's cutoff."""
 
-    def __init__(self, trial: Trial, settings: PromotionRankSettings = DEFAULTS) -> None:
-        past = trial.past
-        self.trial, self.settings = trial, settings
-        self.sales = np.bincount(trial.rows(past.product_ids), minlength=len(trial.listings))
+    def __init__(self, holdout: Holdout, settings: PromotionRankSettings = DEFAULTS) -> None:
+        past = holdout.past
+        self.holdout, self.settings = holdout, settings
+        self.sales = np.bincount(holdout.rows(past.product_ids), minlength=len(holdout.listings))
         types = as_pool_types(past.type_ids)
         self.assortment = Assortment.of(
-            trial.listings,
-            order_probabilities(trial.catalogue, None),
+            holdout.listings,
+            order_probabilities(holdout.catalogue, None),
             CoPurchases.fit(past.household_ids, past.order_ids, types, past.product_ids, settings),
         )
-        self.categories = np.array([each.category_id or 0 for each in trial.listings])
+        self.categories = np.array([each.category_id or 0 for each in holdout.listings])
         self._sold = np.flatnonzero(self.sales)
 
     def shopper(self, fit: HouseholdFit | None, cart: Ints) -> Shopper:
-        chances = order_probabilities(self.trial.catalogue, fit)
+        chances = order_probabilities(self.holdout.catalogue, fit)
         return Shopper(chances, self.assortment.bought_by(fit), cart)
 
     def promote(self, rng: np.random.Generator, count: int = PROMOTED) -> Ints:
@@ -91,8 +91,8 @@ class Contest:
     def _score_case(
         self, case: Case, fit: HouseholdFit | None, draws: int
     ) -> dict[str, list[list[float]]]:
-        rng = np.random.default_rng([case.household_id, self.trial.cutoff.toordinal()])
-        bought = set(self.trial.rows(case.past.product_ids).tolist())
+        rng = np.random.default_rng([case.household_id, self.holdout.cutoff.toordinal()])
+        bought = set(self.holdout.rows(case.past.product_ids).tolist())
         household = self.shopper(fit, case.hidden_rows[:0])
         measures = defaultdict(list)
         for _ in range(draws):
@@ -104,19 +104,19 @@ class Contest:
         return measures
 
 
-def draws_for(trial: Trial) -> int:
-    households = sum(len(case.hidden_rows) >= MIN_ORDER for case in trial.cases)
+def draws_for(holdout: Holdout) -> int:
+    households = sum(len(case.hidden_rows) >= MIN_ORDER for case in holdout.cases)
     if not households:
         raise TooLittleHistoryError(
-            f"No household's first order from {trial.cutoff} on has {MIN_ORDER} products or more, "
-            "so there is nothing to score. Choose another --cutoff."
+            f"No household's first order from {holdout.cutoff} on has {MIN_ORDER} products or "
+            "more, so there is nothing to score. Choose another --cutoff."
         )
     return min(MAX_DRAWS, ceil(TOTAL_DRAWS / households))
 
 
-def evaluate(trial: Trial) -> Report:
-    draws = draws_for(trial)
-    report = Contest(trial).score(trial.fits(), draws)
+def evaluate(holdout: Holdout) -> Report:
+    draws = draws_for(holdout)
+    report = Contest(holdout).score(holdout.fits(), draws)
     orders = np.size(report.scores[SERVED]["hit_at_5"])
     notes = [
         *key_comparisons(report),
@@ -130,17 +130,10 @@ def evaluate(trial: Trial) -> Report:
 
 def key_comparisons(report: Report) -> list[str]:
     return [
-        compare(report, SERVED, "bestsellers", "hit_at_5"),
-        compare(report, SERVED, "household_only", "new_hits"),
-        compare(report, STRANGER, "bestsellers", "hit_at_5"),
+        str(report.compare("hit_at_5", SERVED, "bestsellers")),
+        str(report.compare("new_hits", SERVED, "household_only")),
+        str(report.compare("hit_at_5", STRANGER, "bestsellers")),
     ]
-
-
-def compare(report: Report, method: str, rival: str, measure: str) -> str:
-    pair = Report({SERVED: report.scores[method], rival: report.scores[rival]}, [rival], [])
-    found = pair.compare(measure)
-    interval = f"95% interval {found.low:.3f} to {found.high:.3f}"
-    return f"{measure}: {method} is {found.ratio:.3f} x {rival} ({interval})"
 
 
 def _top(rows: Ints, merits: Floats | Ints) -> Ints:

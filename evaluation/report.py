@@ -16,13 +16,18 @@ Scores = Mapping[str, Floats | float]
 
 @dataclass(frozen=True)
 class Comparison:
-    """Larder's mean over that of the best rival, with a paired bootstrap's 95% interval."""
+    """A method's mean over that of a rival, with a paired bootstrap's 95% interval."""
 
     measure: str
+    method: str
     rival: str
     ratio: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        interval = f"95% interval {self.low:.3f} to {self.high:.3f}"
+        return f"{self.measure}: {self.method} is {self.ratio:.3f} x {self.rival} ({interval})"
 
 
 @dataclass(frozen=True)
@@ -39,16 +44,19 @@ class Report:
             for method, each in self.scores.items()
         }
 
-    def compare(self, measure: str) -> Comparison:
+    def best_rival(self, measure: str) -> str:
         best = min if measure in self.lower_is_better else max
-        rival = best(self.rivals, key=lambda name: float(np.mean(self.scores[name][measure])))
-        pairs = np.array([self.scores[SERVED][measure], self.scores[rival][measure]])
+        return best(self.rivals, key=lambda name: float(np.mean(self.scores[name][measure])))
+
+    def compare(self, measure: str, method: str = SERVED, rival: str = "") -> Comparison:
+        rival = rival or self.best_rival(measure)
+        pairs = np.array([self.scores[method][measure], self.scores[rival][measure]])
         count, rng = pairs.shape[1], np.random.default_rng(0)
         draws = [pairs[:, rng.integers(count, size=count)].sum(axis=1) for _ in range(RESAMPLES)]
         # The margin makes two means of zero a ratio of one.
         ours, theirs = np.array([pairs.sum(axis=1), *draws]).T + 1e-9
         low, high = np.quantile((ours / theirs)[1:], [0.025, 0.975])
-        return Comparison(measure, rival, ours[0] / theirs[0], low, high)
+        return Comparison(measure, method, rival, ours[0] / theirs[0], low, high)
 
     def text(self) -> str:
         """A Markdown table, which reads well in a terminal too, then the comparisons."""
@@ -61,9 +69,5 @@ class Report:
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         rows.insert(1, ["-" * width for width in widths])
         table = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows]
-        comparisons = [
-            f"{each.measure}: {SERVED} is {each.ratio:.3f} x {each.rival} "
-            f"(95% interval {each.low:.3f} to {each.high:.3f})"
-            for each in map(self.compare, self.compared)
-        ]
+        comparisons = (str(self.compare(measure)) for measure in self.compared)
         return "\n".join([*table, "", *comparisons, *self.notes])

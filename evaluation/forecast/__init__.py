@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from evaluation.forecast.measures import score
 from evaluation.forecast.rivals import Neighbours, Recency, tune
+from evaluation.holdout import Holdout
 from evaluation.report import SERVED, Report
-from evaluation.trial import Trial
 from recommender.arrays import Floats
 from recommender.household import Method, order_probabilities
 
@@ -16,21 +16,21 @@ OWN = {
 }
 
 
-def forecasts(trial: Trial, method: Method) -> Iterator[Floats]:
-    return (order_probabilities(trial.catalogue, fit) for _, fit in trial.fits(method))
+def forecasts(holdout: Holdout, method: Method) -> Iterator[Floats]:
+    return (order_probabilities(holdout.catalogue, fit) for _, fit in holdout.fits(method))
 
 
-def evaluate(trial: Trial) -> Report:
-    scores = {name: score(trial, forecasts(trial, method)) for name, method in OWN.items()}
-    tuned = tune(trial)
-    recency = Recency(trial.past, trial.product_ids, tuned.memory)
+def evaluate(holdout: Holdout) -> Report:
+    scores = {name: score(holdout, forecasts(holdout, method)) for name, method in OWN.items()}
+    tuned = tune(holdout)
+    recency = Recency(holdout.past, holdout.product_ids, tuned.memory)
     rivals = {
-        "personal_top": Recency(trial.past, trial.product_ids, memory=1).forecast,
+        "personal_top": Recency(holdout.past, holdout.product_ids, memory=1).forecast,
         "recency": recency.forecast,
         "neighbours": Neighbours(recency, tuned.neighbours, tuned.own_share).forecast,
     }
     for name, forecast in rivals.items():
-        scores[name] = score(trial, (forecast(case.household_id) for case in trial.cases))
+        scores[name] = score(holdout, (forecast(case.household_id) for case in holdout.cases))
     return Report(
         scores,
         rivals=list(rivals),

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from evaluation.holdout import Case, Holdout
 from evaluation.report import Scores
-from evaluation.trial import Case, Trial
 from recommender.arrays import Floats, Ints, Mask
 from recommender.household.tables import largest
 
@@ -32,18 +32,18 @@ def calibration_error(chances: Floats, bought: Mask) -> float:
     return float(np.abs(np.bincount(bins, chances - bought)).sum() / len(chances))
 
 
-def outcomes(trial: Trial, case: Case, forecast: Floats) -> tuple[Floats, Mask]:
+def outcomes(holdout: Holdout, case: Case, forecast: Floats) -> tuple[Floats, Mask]:
     """For each product that the household bought before: its chance, and whether it did again."""
-    known = np.unique(trial.rows(case.past.product_ids))
+    known = np.unique(holdout.rows(case.past.product_ids))
     return forecast[known], np.isin(known, case.hidden_rows)
 
 
-def score(trial: Trial, forecasts: Iterable[Floats]) -> Scores:
+def score(holdout: Holdout, forecasts: Iterable[Floats]) -> Scores:
     """`forecasts` has, for each case, the chance of every row of the catalogue."""
     rows, pairs = [], []
-    for case, forecast in zip(trial.cases, forecasts, strict=True):
+    for case, forecast in zip(holdout.cases, forecasts, strict=True):
         ranked, hidden = largest(forecast, 20), case.hidden_rows
-        pairs.append(outcomes(trial, case, forecast))
+        pairs.append(outcomes(holdout, case, forecast))
         ranking = recall(ranked[:10], hidden), recall(ranked, hidden), ndcg(ranked[:10], hidden)
         rows.append((*ranking, log_loss(*pairs[-1])))
     names = "recall_at_10", "recall_at_20", "ndcg_at_10", "log_loss"

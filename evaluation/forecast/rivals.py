@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from evaluation.forecast.measures import recall
-from evaluation.trial import Trial
+from evaluation.holdout import Holdout
 from recommender.arrays import Floats, Ints
 from recommender.household import Purchases
 from recommender.household.tables import largest
@@ -89,20 +89,20 @@ def mix(own: Floats, around: Floats, own_share: float) -> Floats:
     return own_share * own + (1 - own_share) * around
 
 
-def tune(trial: Trial) -> Tuned:
+def tune(holdout: Holdout) -> Tuned:
     """For the best Recall@10 on each household's last order before the cutoff."""
-    is_last = order_ages(trial.past) == 0
-    earlier = trial.past[~is_last]
+    is_last = order_ages(holdout.past) == 0
+    earlier = holdout.past[~is_last]
     drawn = np.random.default_rng(0).permutation(np.unique(earlier.household_ids))
-    last = trial.past[is_last & np.isin(trial.past.household_ids, drawn[:TUNING_HOUSEHOLDS])]
-    answers = {pk: np.unique(trial.rows(lines.product_ids)) for pk, lines in last.by_household()}
+    last = holdout.past[is_last & np.isin(holdout.past.household_ids, drawn[:TUNING_HOUSEHOLDS])]
+    answers = {pk: np.unique(holdout.rows(lines.product_ids)) for pk, lines in last.by_household()}
     if not answers:
         return Tuned()
 
     def hits(pk: int, forecast: Floats) -> float:
         return recall(largest(forecast, 10), answers[pk])
 
-    models = {memory: Recency(earlier, trial.product_ids, memory) for memory in MEMORIES}
+    models = {memory: Recency(earlier, holdout.product_ids, memory) for memory in MEMORIES}
     memory = max(
         models, key=lambda each: sum(hits(pk, models[each].forecast(pk)) for pk in answers)
     )

@@ -1,6 +1,5 @@
 """`larder evaluate` on a sample of households, with its outcome stored for the status page."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from datetime import date, datetime, timedelta
 
@@ -8,28 +7,22 @@ import numpy as np
 from django.db.models import Max, Min, Q
 from django.utils import timezone
 
-from evaluation import forecast, navigation, offers
+from evaluation.holdout import Holdout, TooLittleHistoryError
 from evaluation.report import SERVED, Report
 from evaluation.status.models import Evaluation, Subject
-from evaluation.trial import TooLittleHistoryError, Trial
+from evaluation.subjects import SUBJECTS
 from recommender.history import load_purchases
 from recommender.household import Purchases
 from recommender.knowledge import SETTINGS
 from recommender.type_assignment import typed
 from shop.catalogue.snapshot import current_catalogue
-from shop.orders.models import Order, Status
+from shop.orders.models import LEARNABLE, Order
 
 EVERY = timedelta(weeks=1)
 # Each household's first order in the shop's last days is hidden, and the year before is read.
 HIDDEN, READ = timedelta(days=14), timedelta(weeks=52)
 MIN_HOUSEHOLDS, MAX_HOUSEHOLDS = 20, 150
 MAX_LINES = 100_000
-
-EVALUATORS: dict[str, Callable[[Trial], Report]] = {
-    Subject.OFFERS: offers.evaluate,
-    Subject.FORECAST: forecast.evaluate,
-    Subject.NAVIGATION: navigation.evaluate,
-}
 
 
 @dataclass(frozen=True)
@@ -65,15 +58,15 @@ def evaluate_one(now: datetime) -> bool:
     if subject is None or not due.filter(pk=subject).update(wanted=False, started_at=now):
         return False
     try:
-        outcome = asdict(_outcome(EVALUATORS[subject](sample_trial())))
+        outcome = asdict(_outcome(SUBJECTS[subject](sample_holdout())))
     except TooLittleHistoryError:
         outcome = None
     Evaluation.objects.filter(pk=subject).update(outcome=outcome, finished_at=timezone.now())
     return True
 
 
-def sample_trial() -> Trial:
-    orders = Order.objects.exclude(status=Status.CANCELLED).filter(household__personalised=True)
+def sample_holdout() -> Holdout:
+    orders = Order.objects.filter(LEARNABLE)
     last_day: date | None = orders.aggregate(last=Max("day"))["last"]
     if last_day is None:
         raise TooLittleHistoryError
@@ -92,7 +85,7 @@ def sample_trial() -> Trial:
         parts.append(lines[lines.days >= (cutoff - READ).toordinal()])
         if (room := room - len(parts[-1])) <= 0:
             break
-    return Trial(catalogue.listings, Purchases.join(parts), cutoff, SETTINGS)
+    return Holdout(catalogue.listings, Purchases.join(parts), cutoff, SETTINGS)
 
 
 def _outcome(report: Report) -> Outcome:

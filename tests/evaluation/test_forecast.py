@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 
 from evaluation.forecast.measures import calibration_error, log_loss, ndcg, recall
 from evaluation.forecast.rivals import Neighbours, Recency
+from evaluation.holdout import Holdout, last_week_with_orders
 from evaluation.report import Report
-from evaluation.trial import Trial, last_week_with_orders
 from shop.catalogue.listing import Listing
 from tests.recommender.household.orders import COFFEE, MILK, MONDAY, RICE, joined, weekly
 
@@ -32,10 +32,10 @@ def test_the_measures_on_examples_worked_by_hand():
     assert calibration_error(chances, outcomes) == pytest.approx(0.5 / 3)
 
 
-def test_a_trial_hides_each_households_first_order_from_the_cutoff_on():
+def test_a_holdout_hides_each_households_first_order_from_the_cutoff_on():
     lines = joined(weekly([{MILK: 1}, {COFFEE: 1}, {RICE: 1}], 1), weekly([{RICE: 1}], 2))
     listings = [Listing(pk, "Product") for pk in PRODUCTS]
-    [case] = Trial(listings, lines, date.fromordinal(MONDAY - 14)).cases
+    [case] = Holdout(listings, lines, date.fromordinal(MONDAY - 14)).cases
     assert (case.past.product_ids.tolist(), case.hidden_rows.tolist()) == ([MILK], [COFFEE])
     assert last_week_with_orders(lines) == date.fromordinal(MONDAY - 7)
 

@@ -1,23 +1,15 @@
 import json
-from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from evaluation import forecast, navigation, offers
-from evaluation.report import Report
-from evaluation.trial import TooLittleHistoryError, Trial, last_week_with_orders
+from evaluation.holdout import Holdout, TooLittleHistoryError, last_week_with_orders
+from evaluation.subjects import SUBJECTS
 from recommender.history import load_purchases
 from recommender.knowledge import SETTINGS
 from recommender.type_assignment import typed
 from shop.catalogue.snapshot import current_catalogue
-
-SUBJECTS: dict[str, Callable[[Trial], Report]] = {
-    "forecast": forecast.evaluate,
-    "navigation": navigation.evaluate,
-    "offers": offers.evaluate,
-}
 
 
 class Command(BaseCommand):
@@ -38,9 +30,9 @@ class Command(BaseCommand):
         purchases = load_purchases(catalogue)
         try:
             cutoff = cutoff or last_week_with_orders(purchases)
-            trial = Trial(catalogue.listings, purchases, cutoff, SETTINGS)
-            self.stderr.write(f"Scoring {len(trial.cases):,} households from {cutoff} on.", str)
-            report = SUBJECTS[subject](trial)
+            holdout = Holdout(catalogue.listings, purchases, cutoff, SETTINGS)
+            self.stderr.write(f"Scoring {len(holdout.cases):,} households from {cutoff} on.", str)
+            report = SUBJECTS[subject](holdout)
         except TooLittleHistoryError as error:
             raise CommandError(error) from error
         self.stdout.write(json.dumps(report.means()) if options["json"] else report.text())

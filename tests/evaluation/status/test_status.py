@@ -171,7 +171,7 @@ def test_a_new_shop_is_told_that_it_has_too_little_history():
 
 
 def test_an_evaluation_that_crashes_is_reported_and_not_repeated(monkeypatch):
-    monkeypatch.setattr(evaluating, "sample_trial", lambda: 1 / 0)
+    monkeypatch.setattr(evaluating, "sample_holdout", lambda: 1 / 0)
     for _ in range(4):
         evaluate_next.apply()
     assert Failure.objects.get().times == 3

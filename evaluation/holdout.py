@@ -38,7 +38,7 @@ class Case:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Holdout:
     """Listings are in id order, and a product's row is its position among them."""
 
     listings: Sequence[Listing]

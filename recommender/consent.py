@@ -19,5 +19,7 @@ def forget(household_id: int, **kwargs: Any) -> None:
 
 @receiver(households_merging)
 def move_stock_corrections(source: Household, target: Household, **kwargs: Any) -> None:
+    if not target.personalised:
+        return
     twins = target.stock_corrections.filter(product=OuterRef("product"), day=OuterRef("day"))
     source.stock_corrections.exclude(Exists(twins)).update(household=target)

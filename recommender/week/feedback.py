@@ -21,7 +21,9 @@ MAX_STOCK_CORRECTIONS = 1000
 @transaction.atomic
 def set_still_have(household: Household, product: Product, today: date, *, has: bool) -> None:
     """Taking it back forgets only what was said in the last few days."""
-    lock_one(Household.objects.all(), household.pk)
+    is_personalised = lock_one(Household.objects.all(), household.pk).personalised
+    if has and not is_personalised:
+        raise Refusal("not_personalised", _("Personalisation is off, so we keep no such note."))
     if has:
         changed = household.stock_corrections.get_or_create(product=product, day=today)[1]
         surplus = household.stock_corrections.order_by("-pk")[MAX_STOCK_CORRECTIONS:]

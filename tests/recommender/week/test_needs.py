@@ -7,9 +7,11 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from pytest_django.asserts import assertContains, assertNotContains
 
+from recommender.consent import move_stock_corrections
 from recommender.week.needs import best_length
 from recommender.week.reasons import how_often
 from shop.cart.models import Cart
+from shop.privacy.personalisation import set_personalised
 from tests import factories
 from tests.grocery import COOK
 
@@ -203,3 +205,18 @@ def test_the_admin_sees_next_weeks_demand_likeliest_first(admin_client, grocery)
     assert 0.5 < packs["Bananas"] < 1.2
     assert packs["Baby bananas"] < 0.1
     assert list(packs.values()) == sorted(packs.values(), reverse=True)
+
+
+def test_a_household_that_opted_out_has_no_stock_noted(api, household):
+    milk = factories.product()
+    set_personalised(household, personalised=False)
+    assert api.put(f"/api/v1/learned/still-have/{milk.sku}/").status_code == 409
+    assert not household.stock_corrections.exists()
+
+
+def test_a_household_that_opted_out_takes_on_no_stock_notes_in_a_merger(household):
+    joining = factories.user().household
+    joining.stock_corrections.create(product=factories.product(), day=timezone.localdate())
+    set_personalised(household, personalised=False)
+    move_stock_corrections(joining, household)
+    assert not household.stock_corrections.exists()

@@ -48,7 +48,6 @@ class PromotionAdmin(BaseAdmin):
     list_display = ["name", "deal", "shown_state", "days", "code", "times_used"]
     list_filter = [StateFilter, "kind"]
     list_before_template = "desk/above_list.html"
-    list_per_page = 50
     search_fields = ["name", "code"]
     search_help_text = _("Search by name or code")
     show_add_link = False

@@ -31,7 +31,8 @@ class ActionForm(forms.Form):
     """It only gathers the input. The action judges it."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     @contextmanager
     def showing_errors(self) -> Iterator[dict[str, Any]]:
@@ -45,7 +46,8 @@ class ActionForm(forms.Form):
 
 class SignInForm(allauth.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.fields["login"] = email_field(_("Email address"))
         self.fields["password"] = password_field(_("Password"))
         self.fields["remember"].label = _("Stay signed in")

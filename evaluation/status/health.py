@@ -13,7 +13,7 @@ from evaluation.status.queues import Backlog, backlogs, queue_names
 from evaluation.status.scores import LONGEST_RUN, Score, latest_scores
 from evaluation.status.watching import MAIL, SCHEDULER
 from recommender.fitting import stale_households
-from recommender.models import StoredHouseholdFit, StoredShopFit
+from recommender.models import StoredShopFit
 from shop.accounts.models import Household
 from shop.core.current import current_shop
 from shop.mail.models import Mail
@@ -74,12 +74,12 @@ class Health:
     @cached_property
     def models(self) -> Models:
         version = StoredShopFit.objects.values_list("version", flat=True).last()
+        learning = Household.objects.filter(revision__gt=0, personalised=True)
         return Models(
             # A version is the microsecond at which it was saved.
             shop_fitted_at=datetime.fromtimestamp(version / 1e6, UTC) if version else None,
-            households=Household.objects.filter(revision__gt=0, personalised=True).count(),
             stale=stale_households(current_shop().day_of(self.now)).count(),
-            oldest_week=StoredHouseholdFit.objects.aggregate(oldest=Min("week"))["oldest"],
+            **learning.aggregate(households=Count("pk"), oldest_week=Min("fit__week")),
         )
 
     @cached_property

@@ -17,6 +17,7 @@ from recommender.retrieval.wording import general_wording
 from shop.catalogue.listing import Listing
 
 SHORTEST_BARCODE = 8
+EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +69,10 @@ class SearchIndex:
         by_sku = self.codes.rows(query.strip().casefold())
         return by_sku if len(by_sku) else self.codes.rows(_barcode(query))
 
-    def in_category(self, root: str) -> Bytes:
+    def in_category(self, root: str, rows: Ints | slice = EVERY_ROW) -> Bytes:
         """How often each product's category has a word with this stem: (rows,)."""
-        frequencies = np.zeros(len(self), np.uint8)
-        by_category = self.category_names.frequencies(root)
-        for column in np.flatnonzero(by_category):
-            frequencies[self.categories.rows(self._paths[column])] = by_category[column]
-        return frequencies
+        by_category = np.append(self.category_names.frequencies(root), np.uint8(0))
+        return by_category.take(self._category_columns[rows])
 
     def bm25(self, root: str, rows: Ints) -> Floats:
         """Equations 2 and 3 for one word: (len(rows),)."""
@@ -83,7 +81,7 @@ class SearchIndex:
         documents = with_category(float(np.count_nonzero(in_names)), float(categories), settings)
         frequencies = with_category(
             in_names[rows].astype(np.float64),
-            self.in_category(root)[rows].astype(np.float64),
+            self.in_category(root, rows).astype(np.float64),
             settings,
         )
         return bm25(frequencies, self._relative_lengths[rows], documents, self._sold, settings)
@@ -125,8 +123,11 @@ class SearchIndex:
         return self.category_names.overlay(texts, self.settings.language)
 
     @cached_property
-    def _paths(self) -> list[tuple[str, ...]]:
-        return list(self.categories.incidence.columns)
+    def _category_columns(self) -> Ints:
+        """Each product's column of `categories`, and -1 if it is not on sale: (rows,)."""
+        cells, columns = self.categories.incidence.counts.tocoo(), np.full(len(self), -1)
+        columns[cells.row] = cells.col
+        return columns
 
     @cached_property
     def _sold(self) -> int:

@@ -3,7 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
+from django.contrib.postgres.expressions import ArraySubquery
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import BigIntegerField, Func, OuterRef, Value
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
@@ -12,10 +16,12 @@ from recommender.retrieval.engine import Doubt, Hits
 from recommender.retrieval.lists import Entry
 from recommender.retrieval.packs import Pack, cover
 from recommender.search.engine import engine_for, shop_settings, taste_of
+from recommender.search.models import Correction
 from recommender.search.services import record_failed_search
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
 from shop.catalogue.screen import Screen
+from shop.orders.received import products_for
 from shop.storefront.tiles import Tile
 
 MAX_RESULTS = 960
@@ -91,9 +97,9 @@ def match_list(advisor: Advisor, text: str) -> list[Match]:
     """Every entry is kept, found or not. Stores nothing."""
     found = engine_for(advisor.catalogue).match_list(text, taste_of(advisor), CANDIDATES)
     visit, ids = advisor.visit, advisor.catalogue.ids
-    meant = _corrections(visit, [entry.key for entry, _hits in found])
-    wanted = [*meant.values(), *(pk for _entry, hits in found for pk in ids[hits.rows])]
-    products = {pk: tile.product for pk, tile in advisor.tiles_to_add(wanted).items()}
+    wanted = [pk for _entry, hits in found for pk in ids[hits.rows].tolist()]
+    products = _candidates(visit, wanted, [entry.key for entry, _hits in found])
+    meant = {key: pk for pk, product in products.items() for key in product.meant_by}
     matches = []
     for entry, hits in found:
         doubts = dict(zip(ids[hits.rows].tolist(), hits.doubts, strict=True))
@@ -107,10 +113,23 @@ def match_list(advisor: Advisor, text: str) -> list[Match]:
     return matches
 
 
-def _corrections(visit: Visit, keys: Sequence[str]) -> dict[str, int]:
-    if not (visit.household and keys):
+def _candidates(visit: Visit, ids: Sequence[int], keys: Sequence[str]) -> dict[int, Any]:
+    """These products, and those that the household has `meant_by` these keys, in one query."""
+    if not keys:
         return {}
-    return dict(visit.household.corrections.filter(key__in=keys).values_list("key", "product"))
+    household_id = visit.household.pk if visit.household else 0
+    corrections = Correction.objects.filter(household=household_id, key__any=keys)
+    corrected = ArraySubquery(corrections.values("product"))
+    products = products_for(visit.household).annotate(
+        meant_by=ArraySubquery(corrections.filter(product=OuterRef("pk")).values("key"))
+    )
+    wanted = Func(
+        Value(ids, ArrayField(BigIntegerField())),
+        corrected,
+        function="array_cat",
+        output_field=ArrayField(BigIntegerField()),
+    )
+    return {product.pk: product for product in products.filter(on_sale=True, pk__any=wanted)}
 
 
 def _options(visit: Visit, entry: Entry, doubts: Mapping[Product, Doubt]) -> list[Option]:
@@ -145,7 +164,9 @@ def _objections(screen: Screen, doubts: Mapping[Product, Doubt]) -> dict[Product
     for product in found:
         if _type_id(product) != _type_id(best):
             found[product] = found[product] or _("This is the nearest that we may suggest.")
-    return dict(sorted(found.items(), key=lambda pair: (pair[0] in unwelcome, bool(pair[1]))))
+    # Nor does a poorer match go first, if it too needs the shopper's choice.
+    order = sorted(found, key=lambda each: (each in unwelcome, bool(found[each] or doubts[each])))
+    return {product: found[product] for product in order}
 
 
 def _type_id(product: Product) -> int | None:

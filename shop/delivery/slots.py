@@ -1,16 +1,19 @@
 """Slots are worked out from the weekly pattern when asked for, so no job has to create them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
 
-from django.db.models import F
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from shop.core.current import current_shop
 from shop.core.errors import Refusal
 from shop.core.locks import lock
 from shop.core.models import Shop
+from shop.core.statements import statement
 from shop.delivery.models import ClosedDay, Method, Slot, SlotPattern
 
 DAYS_AHEAD = 14
@@ -52,24 +55,39 @@ class Opening:
 def openings(now: datetime) -> list[Opening]:
     """Every slot before its cut-off in the days ahead, earliest first."""
     today = current_shop().day_of(now)
-    closed = set(ClosedDay.objects.filter(day__gte=today).values_list("day", flat=True))
+    patterns = _patterns(today)
+    closed = set(patterns[0].closed_days) if patterns else set()
     days = {today + timedelta(days=ahead) for ahead in range(DAYS_AHEAD + 1)} - closed
-    return [opening for opening in timetable(days) if now < opening.cutoff_at]
+    return [opening for opening in _lay_out(patterns, days) if now < opening.cutoff_at]
 
 
 def timetable(days: Collection[date]) -> list[Opening]:
     """What the weekly slots give on these days, earliest first, be they closed or past."""
+    return _lay_out(_patterns(min(days)), days) if days else []
+
+
+@statement
+def _patterns(first_day: date) -> QuerySet[Any]:
+    """Each brings the closed days along, which spares the checkout a query."""
+    closed = ClosedDay.objects.filter(day__gte=first_day).values("day")
+    patterns = SlotPattern.objects.annotate(closed_days=ArraySubquery(closed))
+    return patterns.order_by("starts", "ends", "method")
+
+
+@statement
+def _bookings(since: datetime) -> QuerySet[Slot, tuple[str, datetime, datetime, int]]:
+    slots = Slot.objects.filter(starts_at__gte=since)
+    return slots.values_list("method", "starts_at", "ends_at", "booked")
+
+
+def _lay_out(patterns: Sequence[SlotPattern], days: Collection[date]) -> list[Opening]:
     if not days:
         return []
     shop = current_shop()
-    slots = Slot.objects.filter(starts_at__gte=shop_time(shop, min(days), time.min))
     booked = {
         (method, starts_at, ends_at): count
-        for method, starts_at, ends_at, count in slots.values_list(
-            "method", "starts_at", "ends_at", "booked"
-        )
+        for method, starts_at, ends_at, count in _bookings(shop_time(shop, min(days), time.min))
     }
-    patterns = list(SlotPattern.objects.order_by("starts", "ends", "method"))
     return [
         opening
         for day in sorted(days)

@@ -1,7 +1,9 @@
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,11 +15,12 @@ from django_htmx.http import HttpResponseClientRedirect
 from shop.accounts.models import household_of
 from shop.cart.visit import Visit
 from shop.core.errors import Refusal
+from shop.core.statements import statement
 from shop.delivery.models import Method, Slot
 from shop.delivery.slots import Opening, openings
 from shop.orders.checkout import place_order, preview_checkout
 from shop.orders.forms import CheckoutForm
-from shop.orders.models import Status
+from shop.orders.models import Order, Status
 
 
 @login_required
@@ -47,23 +50,30 @@ def checkout(request: HttpRequest) -> HttpResponse:
 
     slots = openings(visit.now)
     free = [opening for opening in slots if opening.places_left]
-    booked = household.orders.exclude(slot=None).select_related("slot")
-    last = booked.first()
+    booked = _last_and_open_orders(household.pk, visit.now)
     key = request.POST.get("slot") or request.GET.get("slot")
     # After a refusal the shopper chooses again: no other slot is picked for them.
     chosen = (
         next((each for each in free if each.key == key), None)
         if key
-        else _usual(free, last.slot if last else None)
+        else _usual(free, booked[0].slot if booked else None)
     )
     context = {
         "form": form,
         "slots": slots,
         "chosen": chosen,
         "preview": preview_checkout(visit.cart, visit.contents, chosen),
-        "open_order": booked.filter(status=Status.CONFIRMED, cutoff_at__gt=visit.now).first(),
+        "open_order": next((each for each in booked if each.can_change(visit.now)), None),
     }
     return render(request, "orders/summary.html" if partial else "orders/checkout.html", context)
+
+
+@statement
+def _last_and_open_orders(household_id: int, now: datetime) -> QuerySet[Order]:
+    """Newest first."""
+    booked = Order.objects.filter(household=household_id).exclude(slot=None)
+    is_open = Q(status=Status.CONFIRMED, cutoff_at__gt=now)
+    return booked.filter(Q(pk=booked.values("pk")[:1]) | is_open).select_related("slot")
 
 
 def _usual(free: Sequence[Opening], last: Slot | None) -> Opening | None:

@@ -174,6 +174,7 @@ class Cluster:
             "unix_socket_directories": self.socket_folder,
             "unix_socket_permissions": "0700",
             "fsync": self.durable,
+            "jit": False,  # compiling a staff page's query takes longer than running it
             "log_checkpoints": False,
             "log_error_verbosity": "terse",  # these two keep customers' data out of the log
             "log_min_error_statement": "panic",

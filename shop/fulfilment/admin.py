@@ -2,13 +2,15 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.decorators import action, display
 
+from shop.accounts.models import Household, User
 from shop.core.admin import BaseAdmin, PartInline, money_column
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import HAND_OVER, PICK, REFUND, may, staff_of
@@ -69,7 +71,7 @@ class OrderAdmin(BaseAdmin):
     """Orders change only through the business actions, never field by field."""
 
     inlines = [Lines, Supplies, Refunds, Payments]
-    list_display = ["number", "household", "day", "slot", "state", money_column("total")]
+    list_display = ["number", "customer", "day", "slot", "state", money_column("total")]
     list_filter = ["status", "slot__method"]
     list_select_related = ["household", "slot"]
     search_fields = ["number__exact", "household__reference__exact", "household__members__email"]
@@ -93,6 +95,23 @@ class OrderAdmin(BaseAdmin):
         ),
         (_("To pay on delivery"), {"fields": [*TOTALS, "codes"]}),
     ]
+
+    @admin.display(description=_("customer"))
+    def customer(self, order: Order) -> str:
+        recipient = order.address.partition("\n")[0] if order.postcode else ""
+        return recipient or order.household.name or order.household.reference
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Order], search_term: str
+    ) -> tuple[QuerySet[Order], bool]:
+        """The households first, so that indexes find the orders: a join would read them all."""
+        if not (term := search_term.strip()):
+            return queryset, False
+        by_email = User.objects.filter(email__icontains=term).values("household")
+        households = ArraySubquery(
+            by_email.union(Household.objects.filter(reference=term).values("pk"))
+        )
+        return queryset.filter(Q(number=term) | Q(household__pk__any=households)), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

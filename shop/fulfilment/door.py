@@ -49,7 +49,7 @@ def hand_over(
     _require_goods(order)
     require_due(order.payable, total)
 
-    revise(order, status=Status.COMPLETED, closed_at=now)
+    revise(order, status=Status.COMPLETED, closed_at=now, unpaid=order.payable > 0)
     if tender and order.payable:
         record_payment(order, tender, total, by, now)
     order.refresh_from_db()

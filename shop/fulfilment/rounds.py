@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, OuterRef, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,7 @@ from shop.catalogue.display import quantity_label
 from shop.catalogue.models import Product
 from shop.catalogue.snapshot import current_catalogue
 from shop.core.current import current_shop
-from shop.orders.models import OPEN, Order, OrderLine, Status
+from shop.orders.models import OPEN, Order, OrderLine, Status, Supply
 from shop.orders.supplies import Item, items_of
 from shop.payments.bills import with_due
 
@@ -23,22 +24,35 @@ AISLE_DEPTH = 2
 
 def orders_on(day: date) -> QuerySet[Order]:
     """By slot and then postcode, each with what is `due` and how far its picking has got."""
-    orders = Order.objects.filter(slot__starts_at__range=current_shop().days(day, day))
-    counted = orders.exclude(status=Status.CANCELLED).annotate(
+    counted = _booked_for(day).annotate(
         product_count=_count(OrderLine.objects.all()),
         picked_count=_count(OrderLine.objects.filter(supplies__is_substitute=False)),
     )
-    by_slot = ("slot__starts_at", "slot__ends_at", "slot__method", "postcode", "pk")
-    return with_due(counted).select_related("slot", "household").order_by(*by_slot)
+    return with_due(counted).select_related("slot", "household")
+
+
+class Unpicked(NamedTuple):
+    """As much of an `Item` as a day's list needs, which has tens of thousands."""
+
+    product_id: int
+    sold_by: str
+    ordered: int
+
+    @property
+    def ordered_label(self) -> str:
+        return quantity_label(self.ordered, self.sold_by)
+
+
+Wanted = TypeVar("Wanted", Item, Unpicked)
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entry(Generic[Wanted]):
     """A product on a pick list, with the orders that it is for."""
 
     product: Product
     aisle: str
-    wanted: list[tuple[Order, Item]]
+    wanted: list[tuple[Order, Wanted]]
 
     @property
     def quantity(self) -> int:
@@ -49,23 +63,33 @@ class Entry:
         return quantity_label(self.quantity, self.product.sold_by)
 
 
-def pick_list(order: Order) -> list[Entry]:
+def pick_list(order: Order) -> list[Entry[Item]]:
     return _by_aisle((order, item) for item in items_of(order).values())
 
 
-def combined_list(day: date) -> list[Entry]:
+def combined_list(day: date) -> list[Entry[Unpicked]]:
     """All that is still to be picked for the day."""
-    orders = orders_on(day).filter(status__in=OPEN).prefetch_related("lines", "supplies")
-    return _by_aisle(
-        (order, item) for order in orders for item in items_of(order).values() if not item.supplies
-    )
+    orders = {order.pk: order for order in _booked_for(day).filter(status__in=OPEN)}
+    picked = Supply.objects.filter(order=OuterRef("order"), line__product=OuterRef("product"))
+    lines = OrderLine.objects.filter(~Exists(picked), order__pk__any=list(orders)).order_by()
+    sums = lines.values_list("order", "product").annotate(Min("sold_by"), Sum("quantity"))
+    unpicked = defaultdict(list)
+    for order_id, *item in sums:
+        unpicked[order_id].append(Unpicked(*item))
+    return _by_aisle((order, item) for pk, order in orders.items() for item in unpicked[pk])
 
 
-def _by_aisle(wanted: Iterable[tuple[Order, Item]]) -> list[Entry]:
+def _booked_for(day: date) -> QuerySet[Order]:
+    orders = Order.objects.filter(slot__starts_at__range=current_shop().days(day, day))
+    by_slot = ("slot__starts_at", "slot__ends_at", "slot__method", "postcode", "pk")
+    return orders.exclude(status=Status.CANCELLED).order_by(*by_slot)
+
+
+def _by_aisle(wanted: Iterable[tuple[Order, Wanted]]) -> list[Entry[Wanted]]:
     by_product = defaultdict(list)
     for order, item in wanted:
         by_product[item.product_id].append((order, item))
-    products = Product.objects.filter(pk__in=by_product).select_related("brand")
+    products = Product.objects.filter(pk__any=list(by_product)).select_related("brand")
     catalogue = current_catalogue()
 
     def shelf(product: Product) -> Sequence[str]:

@@ -84,6 +84,8 @@ class Order(SubstituteChoices):
 
     # The total for what was supplied, from the first pick on; 0 if the hand-over failed.
     charged = MoneyField(null=True, blank=True)
+    # Handed over, and neither paid nor refunded in full. It spares adding up every order's money.
+    unpaid = models.BooleanField(db_default=False, editable=False)
     closed_at = models.DateTimeField(_("handed over or failed"), null=True, blank=True)
     failure = models.CharField(_("why it failed"), max_length=200, blank=True, db_default="")
 
@@ -101,6 +103,7 @@ class Order(SubstituteChoices):
             models.Index(
                 fields=["closed_at"], condition=Q(status="completed"), name="orders_handed_over"
             ),
+            models.Index(fields=["closed_at"], condition=Q(unpaid=True), name="orders_unpaid"),
         ]
         constraints = [
             models.UniqueConstraint(

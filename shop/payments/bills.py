@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.db.models import BigIntegerField, OuterRef, Q, QuerySet, Sum, prefetch_related_objects
+from django.db.models import BigIntegerField, OuterRef, QuerySet, Sum, prefetch_related_objects
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -114,5 +114,4 @@ def with_due(orders: QuerySet[Order]) -> QuerySet[Order]:
 
 
 def unpaid_orders() -> QuerySet[Order]:
-    completed = with_due(Order.objects.filter(status=Status.COMPLETED))
-    return completed.filter(Q(due__gt=0)).order_by("closed_at")
+    return with_due(Order.objects.filter(unpaid=True)).order_by("closed_at")

@@ -52,7 +52,7 @@ def record_payment(order: Order, tender: Tender, amount: int, by: User, now: dat
     if not (due := Bill(order).due):
         raise Refusal("nothing_due", _("Nothing is due on order %s.") % order.number)
     require_due(due, amount)
-    revise(order)
+    revise(order, unpaid=False)
     return Payment.objects.create(order=order, amount=due, made_at=now, by=by, **asdict(tender))
 
 
@@ -103,6 +103,7 @@ def refund_order(
     bill = Bill(order)
     require_version(order, version)
     preview = preview_refund(bill, claim)
+    still_due = bill.due - preview.total
     for refund in preview.refunds:
         refund.order, refund.reason, refund.made_at, refund.by = order, claim.reason, now, by
     Refund.objects.bulk_create(preview.refunds)
@@ -112,6 +113,6 @@ def refund_order(
         Payment.objects.create(
             order=order, amount=-preview.paid_back, made_at=now, by=by, **asdict(tender)
         )
-    revise(order)
+    revise(order, unpaid=still_due > 0)
     order.refresh_from_db()
     mail_about(order, REFUNDED, "payments/receipt.txt", bill=Bill(order), refund=preview)

@@ -56,7 +56,7 @@ class PickListEntrySerializer(Plain):
     quantity = serializers.IntegerField()
     orders = serializers.SerializerMethodField(help_text="The quantity by order number.")
 
-    def get_orders(self, entry: Entry) -> dict[str, int]:
+    def get_orders(self, entry: Entry[Any]) -> dict[str, int]:
         return {order.number: item.ordered for order, item in entry.wanted}
 
 

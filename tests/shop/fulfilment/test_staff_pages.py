@@ -181,3 +181,16 @@ def test_queries_grow_neither_with_the_order_nor_with_the_day(admin_client, admi
         return found
 
     assert counts(2) == counts(4)
+
+
+def test_the_admin_finds_orders_by_number_reference_or_part_of_an_address(admin_client, user):
+    milk = factories.product()
+    own, other = (factories.order(each.household, {milk: 1}) for each in (user, factories.user()))
+
+    def found(term):
+        page = admin_client.get("/admin/orders/order/", {"q": term})
+        return list(page.context["cl"].result_list)
+
+    for term in (own.number, user.household.reference, user.email[1:-2].upper()):
+        assert found(term) == [own]
+    assert (found("example.com"), found("nobody")) == ([other, own], [])

@@ -67,6 +67,13 @@ def test_an_unpaid_order_is_paid_later_less_its_refunds_and_once(household, milk
     assert not unpaid_orders()
 
 
+def test_an_unpaid_order_that_is_refunded_in_full_is_no_longer_unpaid(household, milk):
+    order = deliver(due_order(household, {milk: 3}), None)
+    assert list(unpaid_orders()) == [order]
+    refund(order, {milk: 3}, None)
+    assert not unpaid_orders()
+
+
 def test_records_of_money_cannot_be_edited(household, milk):
     refund(deliver(due_order(household, {milk: 1})), {milk: 1})
     for edit in (lambda: Payment.objects.update(amount=1), Refund.objects.all().delete):

@@ -1,5 +1,6 @@
 """The `larder` command: Larder's own commands, and Django's with their database running."""
 
+import gc
 import os
 import signal
 import sys
@@ -51,7 +52,11 @@ def _dispatch(arguments: list[str]) -> None:
 
 def _run_on_shop(arguments: list[str]) -> None:
     home = commands.entered_home()
+    # Loading makes no garbage, and looking for some takes a tenth of a short command's time.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
     name = arguments[0]
     if name not in get_commands():
         raise StartError(f"Unknown command {name!r}. `larder --help` lists the commands.")

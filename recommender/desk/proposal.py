@@ -6,8 +6,6 @@ from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from django.db.models.expressions import RawSQL
-
 from recommender.coverage import rows_in_scope
 from recommender.knowledge import current_knowledge
 from shop.accounts.models import Household
@@ -15,6 +13,7 @@ from shop.cart.visit import Visit
 from shop.catalogue.models import PRICED_PER, Product
 from shop.catalogue.snapshot import Catalogue
 from shop.core.current import current_shop
+from shop.core.statements import many_ids
 from shop.pricing.book import Book, Campaign
 from shop.pricing.quote import quote
 from shop.pricing.terms import Line, Offer
@@ -65,7 +64,7 @@ class Proposal:
 
     @cached_property
     def book(self) -> Book:
-        return Book([*self.others, self.campaign])
+        return Book([*self.others, self.campaign], self.saved_book.past_cuts)
 
     def visit(self, household: Household | None = None) -> Visit:
         """With an empty cart. Nothing is stored, and nothing counts toward results."""
@@ -92,9 +91,9 @@ class Proposal:
 
     @cached_property
     def prices(self) -> dict[int, Price]:
-        """By row. The ids go as one array, which is far quicker than a parameter for each."""
-        ids = RawSQL("SELECT unnest(%s::bigint[])", [self.catalogue.ids[list(self.rows)].tolist()])
-        products = Product.objects.filter(pk__in=ids).values_list("pk", "price", "sold_by")
+        """By row."""
+        ids = many_ids(self.catalogue.ids[list(self.rows)].tolist())
+        products = Product.objects.filter(pk__any=ids).values_list("pk", "price", "sold_by")
         rows = self.catalogue.rows
         return {rows[pk]: Price(price, PRICED_PER[sold_by]) for pk, price, sold_by in products}
 

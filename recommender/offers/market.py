@@ -17,6 +17,7 @@ from recommender.knowledge import Knowledge
 from recommender.promotionrank.inputs import Assortment, Pairs
 from shop.catalogue.models import Product, SoldBy
 from shop.catalogue.snapshot import Catalogue
+from shop.core.statements import many_ids
 from shop.pricing.book import Book
 from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Offer
 
@@ -77,7 +78,7 @@ def _assortment(knowledge: Knowledge) -> Assortment:
 
 def _read_goods(catalogue: Catalogue, rows: Ints) -> "np.ndarray[tuple[int], np.dtype[np.void]]":
     """By row; filled in for these rows only."""
-    products = Product.objects.filter(pk__in=catalogue.ids[rows].tolist())
+    products = Product.objects.filter(pk__any=many_ids(catalogue.ids[rows].tolist()))
     read = np.array(
         [
             (pk, price, sold_by != SoldBy.PIECE)

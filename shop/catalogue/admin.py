@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Count, QuerySet
+from django.db.models import Func, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -179,8 +179,10 @@ class GroupingAdmin(BaseAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows: QuerySet[Any] = super().get_queryset(request)
-        rows = rows.annotate(product_count=Count("product"))
-        return rows.order_by("name")
+        # A subquery counts for the page's rows, where a join would count for all.
+        own = Product.objects.filter(**{str(self.opts.model_name): OuterRef("pk")}).order_by()
+        count = own.values(count=Func("pk", function="count"))
+        return rows.annotate(product_count=Subquery(count)).order_by("name")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A promotion that lost its category or brand would cover more products, not fewer."""

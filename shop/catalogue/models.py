@@ -233,6 +233,13 @@ class Product(DietFacts):
                 condition=~models.Q(recalled=True, on_sale=True), name="recalled_is_off_sale"
             )
         ]
+        indexes = [
+            models.Index(
+                fields=["id"],
+                condition=models.Q(on_sale=True, stock__lte=models.F("reserved")),
+                name="products_sold_out",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} ({self.sku})"

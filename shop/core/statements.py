@@ -3,7 +3,7 @@
 Building and compiling one takes Django several times as long as PostgreSQL takes to answer it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
@@ -29,7 +29,8 @@ def statement(build: Callable[[*Arguments], QuerySet[M, Row]]) -> Callable[[*Arg
         placeholders: Any = map(_Placeholder, range(count))
         queryset = build(*placeholders)
         compiler = queryset.query.get_compiler(queryset.db)
-        return queryset, compiler, *compiler.as_sql()
+        sql, slots = compiler.as_sql()
+        return queryset, compiler, sql, slots
 
     @wraps(build)
     def run(*arguments: *Arguments) -> list[Row]:
@@ -47,6 +48,11 @@ def statement(build: Callable[[*Arguments], QuerySet[M, Row]]) -> Callable[[*Arg
 
 def first(rows: list[Row]) -> Row | None:
     return rows[0] if rows else None
+
+
+def many_ids(ids: Iterable[int]) -> str:
+    """For the lookup `any`. The driver takes ten times as long to write out a list."""
+    return "{" + ",".join(map(str, ids)) + "}"
 
 
 class _Placeholder(Expression):

@@ -17,7 +17,7 @@ from shop.catalogue.models import Category, Product, SoldBy
 from shop.catalogue.snapshot import current_catalogue
 from shop.core.api import Money, Plain
 from shop.pricing.terms import Kind
-from shop.storefront.tiles import Tile
+from shop.storefront.tiles import Tile, load_tiles
 
 
 class UnitPriceSerializer(Plain):
@@ -92,14 +92,15 @@ class ProductListView(generics.ListAPIView[Any]):
     """The products on sale, in the order in which they were added."""
 
     permission_classes = [AllowAny]
-    queryset = Product.objects.for_pricing().filter(on_sale=True).order_by("pk")
+    queryset = Product.objects.filter(on_sale=True).order_by("pk")
     serializer_class = ProductSerializer
     filter_backends = [filters.DjangoFilterBackend]
     filterset_class = ProductFilter
 
     def paginate_queryset(self, queryset: QuerySet[Product]) -> list[Tile]:  # type: ignore[override]
-        visit = Visit.of(self.request)
-        return [Tile(product, visit) for product in super().paginate_queryset(queryset) or ()]
+        """The ids first, or a late page would read the prices of all that it skips."""
+        ids = super().paginate_queryset(queryset.values_list("pk", flat=True))
+        return list(load_tiles(Visit.of(self.request), ids or ()).values())
 
 
 class ProductView(views.APIView):

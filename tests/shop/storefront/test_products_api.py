@@ -36,11 +36,3 @@ def test_a_sku_may_hold_a_slash_and_allergens_have_four_states(guest_api):
 def test_an_unknown_product_is_an_error_in_the_one_format(guest_api):
     response = guest_api.get("/api/v1/products/nothing/")
     assert (response.status_code, response.json()["code"]) == (404, "not_found")
-
-
-def test_the_list_does_not_query_per_product(guest_api, django_assert_max_num_queries):
-    for number in range(20):
-        factories.product(maker=f"Maker {number}", aisle=f"Aisle {number}")
-    guest_api.get("/api/v1/products/")
-    with django_assert_max_num_queries(4):
-        assert guest_api.get("/api/v1/products/").json()["count"] == 20

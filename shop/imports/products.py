@@ -7,6 +7,8 @@ whole catalogue is several times faster than model instances.
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from django.db.models import QuerySet
+
 from shop.catalogue.models import MAX_TYPE_NAME, Category, Product
 from shop.catalogue.services import (
     Values,
@@ -123,7 +125,7 @@ def _compare(
 
 
 def _stored(job: Job, skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
-    products = Product.objects.filter(sku__in=bulk.among(skus))
+    products: QuerySet[Product] = Product.objects.filter(sku__in=bulk.among(skus))
     if not job.dry_run:  # a preview must not hold up the checkout
         products = locking(products)
     return {row["sku"]: row for row in products.values(*fields)}

@@ -51,7 +51,7 @@ def shop_is_stale(today: date) -> bool:
 def refit_shop(today: date) -> None:
     assign_types()
     # Read first: evidence that arrives during the fit must leave it stale.
-    history_revision, evidence = current_shop().revision(HISTORY), _evidence()
+    settings, evidence = current_shop(), _evidence()
     purchases = load_purchases(current_catalogue()).until(today.toordinal())
     shop = fit_shop(purchases, today.toordinal(), SETTINGS)
     types = as_pool_types(purchases.type_ids)
@@ -60,7 +60,9 @@ def refit_shop(today: date) -> None:
     )
     with transaction.atomic():
         version = Revision.objects.advance(SHOP_FIT)
-        if StoredShopFit.objects.filter(evidence__gt=evidence, fitted_on=today).exists():
+        # Only one that was saved meanwhile can know more: evidence also falls, with an erasure.
+        meanwhile = StoredShopFit.objects.filter(version__gt=settings.revision(SHOP_FIT))
+        if meanwhile.filter(evidence__gt=evidence, fitted_on=today).exists():
             transaction.set_rollback(True)
             return
         StoredShopFit.objects.all().only("pk").delete()
@@ -68,7 +70,7 @@ def refit_shop(today: date) -> None:
             version=version,
             fitted_on=today,
             evidence=evidence,
-            history_revision=history_revision,
+            history_revision=settings.revision(HISTORY),
             population=pack(shop.to_arrays()),
             co_purchases=pack(co_purchases.to_arrays()),
         )

@@ -1,5 +1,7 @@
 """What the ranking cannot keep in memory: which products can be had just now."""
 
+from typing import Any
+
 from django.contrib.postgres.fields import ArrayField
 from django.db.models import BigIntegerField, F, Func, IntegerField, Q, QuerySet
 from django.db.models.functions import Cast
@@ -22,7 +24,7 @@ def first_available(ids: list[int], other_ids: list[int]) -> QuerySet[Product]:
     return Product.objects.for_pricing().filter(pk__in=_front(ids).union(_front(other_ids)))
 
 
-def _front(ids: list[int]) -> QuerySet[Product, tuple[int]]:
+def _front(ids: Any) -> QuerySet[Product, tuple[int]]:
     in_order = Cast(ids, ArrayField(BigIntegerField()))
     place = Func(in_order, F("pk"), function="array_position", output_field=IntegerField())
     available = Product.objects.filter(~SOLD_OUT, on_sale=True, pk__any=ids)

@@ -51,19 +51,16 @@ class Campaign:
         return self.starts <= now and (self.ends is None or now < self.ends)
 
 
-class Book:
+class Scopes:
     """Campaigns indexed by scope, so that a product's lookup does not grow with their number."""
 
     def __init__(self, campaigns: Iterable[Campaign]) -> None:
-        self.campaigns = {campaign.offer.id: campaign for campaign in campaigns}
-        self.by_code = {c.offer.code: c for c in self.campaigns.values() if c.offer.code}
-        self.has_limits = any(campaign.limited for campaign in self.campaigns.values())
         # Code-less ones, under "", are open to all. A shop may have thousands of one-off codes.
         self._shop_wide: defaultdict[str, list[Campaign]] = defaultdict(list)
         self._by_product: defaultdict[int, list[Campaign]] = defaultdict(list)
         self._by_range: defaultdict[tuple[int | None, int | None], list[Campaign]]
         self._by_range = defaultdict(list)
-        for campaign in self.campaigns.values():
+        for campaign in campaigns:
             self._index(campaign)
 
     def _index(self, campaign: Campaign) -> None:
@@ -94,6 +91,17 @@ class Book:
         """Every campaign whose scope names the product in any way, running or not."""
         return self.in_range(category_ids, brand_id).union(self._by_product.get(product_id, ()))
 
+
+class Book(Scopes):
+    """`past_cuts` are sales that ran, and that their promotions no longer tell of."""
+
+    def __init__(self, campaigns: Iterable[Campaign], past_cuts: Scopes | None = None) -> None:
+        self.campaigns = {campaign.offer.id: campaign for campaign in campaigns}
+        self.by_code = {c.offer.code: c for c in self.campaigns.values() if c.offer.code}
+        self.has_limits = any(campaign.limited for campaign in self.campaigns.values())
+        self.past_cuts = past_cuts or Scopes(())
+        super().__init__(self.campaigns.values())
+
     def line(
         self,
         goods: Goods,
@@ -114,7 +122,9 @@ class Book:
         cut_starts = [campaign.starts for campaign in open_now if campaign.offer.kind in PRICE_CUTS]
         was = goods.price
         if cut_starts:
-            was = _lowest_price(goods, scoped, min(cut_starts) - WAS_PRICE_WINDOW, now)
+            earlier = self.past_cuts.covering(goods.id, goods.category_ids, goods.brand_id)
+            sales = scoped.union(each for each in earlier if not _goes_on(each, goods, open_now))
+            was = _lowest_price(goods, sales, min(cut_starts) - WAS_PRICE_WINDOW, now)
         return Line(
             product_id=goods.id,
             price=goods.price,
@@ -124,6 +134,16 @@ class Book:
             offers=tuple(sorted((c.offer for c in open_now), key=lambda offer: offer.id)),
             was=was if was < goods.price else None,
         )
+
+
+def _goes_on(past: Campaign, goods: Goods, running: Iterable[Campaign]) -> bool:
+    """A sale that was resumed or deepened is one sale, and is not compared with itself."""
+    unit = Line(goods.id, goods.price, goods.per, goods.per)
+    return any(
+        unit.cut(each.offer, goods.per) >= unit.cut(past.offer, goods.per)
+        for each in running
+        if each.offer.id == past.offer.id and each.offer.kind in PRICE_CUTS
+    )
 
 
 def _lowest_price(

@@ -4,14 +4,16 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from django.db.models import DateTimeField, Max, Min, Q, QuerySet
+from django.db.models import DateTimeField, Max, Min, Q
 from django.db.models.functions import Cast, Coalesce
+from django.utils import timezone
 
 from shop.core.current import current_shop
-from shop.pricing.book import WAS_PRICE_WINDOW, Book, Campaign
+from shop.pricing.book import WAS_PRICE_WINDOW, Book, Campaign, Scopes
 from shop.pricing.terms import PRICE_CUTS
-from shop.promotions.drafts import Scope
-from shop.promotions.models import Promotion, scope_column
+from shop.promotions.drafts import Scope, scopes_of
+from shop.promotions.models import Promotion
+from shop.promotions.past_cuts import past_cuts
 from shop.promotions.services import PROMOTIONS
 
 ENDED_KEPT = timedelta(days=366)
@@ -32,31 +34,17 @@ def campaign_of(promotion: Promotion, scope: Scope, zone: ZoneInfo) -> Campaign:
 
 @lru_cache(maxsize=2)
 def _load(revision: int, zone: ZoneInfo) -> Book:
-    promotions = _remembered().annotate(
-        product_ids=scope_column("products", "product"),
-        category_ids=scope_column("categories", "category"),
-        brand_ids=scope_column("brands", "brand"),
-    )
-    campaigns = []
-    for each in promotions.order_by("pk"):
-        scope = Scope(*map(frozenset, (each.product_ids, each.category_ids, each.brand_ids)))
-        campaigns.append(campaign_of(each, scope, zone))
-    return Book(campaigns)
-
-
-def _remembered() -> QuerySet[Promotion]:
     """All but the long ended. Age counts from the newest, so a revision has only one book."""
     promotions = Promotion.objects.filter(paused=False)
-    if (newest := promotions.aggregate(at=Max("created_at"))["at"]) is None:
-        return promotions
+    newest = promotions.aggregate(at=Max("created_at"))["at"] or timezone.now()
     long_ended = _ended_before(newest - ENDED_KEPT)
     # A "was" price looks back from its price cut's start, however long ago that is.
     cuts = promotions.filter(kind__in=PRICE_CUTS).exclude(long_ended)
     first = cuts.aggregate(at=Min(Coalesce(Cast("first_day", DateTimeField()), "created_at")))["at"]
-    if first is not None:
-        open_cut = Q(kind__in=PRICE_CUTS, code="")
-        long_ended &= ~open_cut | _ended_before(first - WAS_PRICE_WINDOW - ANY_ZONE)
-    return promotions.exclude(long_ended)
+    since = min(first or newest, newest) - WAS_PRICE_WINDOW - ANY_ZONE
+    long_ended &= ~Q(kind__in=PRICE_CUTS, code="") | _ended_before(since)
+    campaigns = (campaign_of(*each, zone) for each in scopes_of(promotions.exclude(long_ended)))
+    return Book(campaigns, Scopes(past_cuts(since)))
 
 
 def _ended_before(moment: datetime) -> Q:

@@ -1,17 +1,25 @@
 """A promotion as someone has typed it: what the form and the API check, preview and save."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.text import Truncator, get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from shop.catalogue.models import Brand, Category, Product
 from shop.promotions import wording
-from shop.promotions.models import ALL_TERMS, MAX_NAME, TERMS, Promotion, require_scope
+from shop.promotions.models import (
+    ALL_TERMS,
+    MAX_NAME,
+    TERMS,
+    Promotion,
+    require_scope,
+    scope_column,
+)
 
 MAX_PRODUCTS = 20_000
 MAX_GROUPINGS = 200
@@ -28,6 +36,17 @@ class Scope(NamedTuple):
     def of(cls, promotion: Promotion) -> Self:
         relations = (getattr(promotion, name) for name in cls._fields if promotion.pk)
         return cls(*(frozenset(each.values_list("pk", flat=True)) for each in relations))
+
+
+def scopes_of(promotions: QuerySet[Promotion]) -> Iterator[tuple[Promotion, Scope]]:
+    """In one query."""
+    with_ids = promotions.annotate(
+        product_ids=scope_column("products", "product"),
+        category_ids=scope_column("categories", "category"),
+        brand_ids=scope_column("brands", "brand"),
+    )
+    for each in with_ids.order_by("pk"):
+        yield each, Scope(*map(frozenset, (each.product_ids, each.category_ids, each.brand_ids)))
 
 
 def product_ids(skus: Iterable[str]) -> frozenset[int]:

@@ -95,12 +95,6 @@ def changes_since(promotion: Promotion, version: int) -> list[Change]:
     return list(promotion.changes.all()[: max(0, promotion.version - version)])
 
 
-def last_paused_at(promotion: Promotion) -> datetime | None:
-    """Being made paused does not count."""
-    pauses = promotion.changes.filter(differences__contains=[{"field": "paused", "after": True}])
-    return pauses.exclude(action=Action.CREATED).values_list("at", flat=True).first()
-
-
 def _action(old: Values, new: Values) -> Action:
     if not (old and new):
         return Action.DELETED if old else Action.CREATED

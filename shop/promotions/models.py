@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Self
 
 from django.contrib.postgres.expressions import ArraySubquery
+from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -243,6 +244,26 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.promotion} by {self.household}"
+
+
+class PastCut(models.Model):
+    """A price cut as it ran until its promotion was paused, edited or deleted."""
+
+    # Plain ids: it outlives what they name.
+    promotion = models.BigIntegerField()
+    products = ArrayField(models.BigIntegerField())
+    categories = ArrayField(models.BigIntegerField())
+    brands = ArrayField(models.BigIntegerField())
+    kind = models.CharField(max_length=20)
+    percent = percent_field()
+    amount = MoneyField()
+    ended_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Promotion {self.promotion} until {self.ended_at:%Y-%m-%d}"
 
 
 class Via(models.TextChoices):

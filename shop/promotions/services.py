@@ -8,6 +8,7 @@ from itertools import count
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, ProtectedError, Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from shop.core.current import current_shop
@@ -15,8 +16,9 @@ from shop.core.errors import Refusal
 from shop.core.locks import lock
 from shop.core.models import Revision
 from shop.promotions.drafts import Draft, Scope
-from shop.promotions.history import Editor, last_paused_at, record, snapshot
+from shop.promotions.history import Editor, record, snapshot
 from shop.promotions.models import EDITABLE_FIELDS, MAX_CODE, MAX_NAME, Promotion
+from shop.promotions.past_cuts import keep_wiped, runs_of
 
 PROMOTIONS = "promotions"
 
@@ -30,9 +32,11 @@ def editing_promotions(editor: Editor, ids: Collection[int] | None = None) -> It
         if ids is not None:
             newest = watched.aggregate(pk=Max("pk", default=0))["pk"]
             watched = watched.filter(Q(pk__in=ids) | Q(pk__gt=newest))
-        before = snapshot(watched)
+        now = timezone.now()
+        before, runs = snapshot(watched), runs_of(watched, now)
         yield
         record(before, snapshot(watched), editor)
+        keep_wiped(runs, runs_of(watched, now), now)
 
 
 def save_draft(draft: Draft, editor: Editor, version: int | None = None) -> Promotion:
@@ -70,13 +74,11 @@ def end_promotions(ids: Collection[int], editor: Editor, now: datetime) -> None:
         for promotion in lock(Promotion.objects.filter(pk__in=ids)):
             if promotion.is_over(now):
                 continue
-            # Was-prices count a sale unless it is paused, so only one that never ran is left so.
-            stopped_at = last_paused_at(promotion) if promotion.paused else now
-            if stopped_at and stopped_at >= promotion.period(shop.zone)[0]:
-                promotion.ended_at, promotion.paused = stopped_at, False
-                promotion.last_day = shop.day_of(stopped_at)
+            promotion.ended_at = now
+            if now < promotion.period(shop.zone)[0]:
+                promotion.paused = True  # it never ran, so it is no sale for was-prices to count
             else:
-                promotion.ended_at, promotion.paused = now, True
+                promotion.last_day = shop.day_of(now)
             promotion.save(update_fields=["ended_at", "paused", "last_day"])
 
 

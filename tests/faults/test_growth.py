@@ -48,7 +48,8 @@ RECORDS = """
 # A fixed few rows, in all or for each record; or none, where a library's table is not used.
 FIXED = """
     account_emailaddress account_emailconfirmation auth_permission core_revision core_shop
-    demo_sample django_content_type django_migrations offers_offerranking
+    demo_sample django_content_type django_migrations members_departedorder offers_offerranking
+    privacy_tombstone
     recommender_storedhouseholdfit recommender_storedshopfit standing_standingorder
     status_evaluation status_pulse
 """
@@ -62,6 +63,7 @@ CAPPED = {
     "navigation_sharedtree": "navigation.store.GRACE",
     "navigation_storedtree": "navigation.store.MAX_TREES",
     "promotions_change": "shop.promotions.history.MAX_CHANGES",
+    "promotions_pastcut": "shop.promotions.past_cuts.KEPT",
     "recommender_stockcorrection": "recommender.week.feedback.MAX_STOCK_CORRECTIONS",
     "results_trial": "recommender.results.trials.MAX_TRIALS",
     "search_correction": "recommender.search.services.MAX_CORRECTIONS",

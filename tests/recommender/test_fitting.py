@@ -152,6 +152,15 @@ def test_neither_an_order_nor_an_upload_queues_behind_the_nightly_refit():
     assert queues == [BULK_QUEUE, BULK_QUEUE, DEFAULT_QUEUE, FILES_QUEUE]
 
 
+def test_the_shop_is_fitted_again_when_its_evidence_has_shrunk(grocery, cook):
+    record_evidence([cook.pk])
+    fitting.refit_shop(today())
+    before = StoredShopFit.objects.get().version
+    Household.objects.filter(pk=cook.pk).update(revision=0)
+    fitting.refit_shop(today())
+    assert StoredShopFit.objects.get().version > before
+
+
 def test_two_workers_never_fit_the_shop_at_once(grocery, monkeypatch):
     monkeypatch.setattr(tasks.refit_households, "delay", tasks.refit_households)
     StoredShopFit.objects.all().delete()

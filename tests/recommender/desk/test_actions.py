@@ -1,3 +1,4 @@
+import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
@@ -14,6 +15,10 @@ from tests.recommender.desk.pages import API, LIST, DeskForm, day, total_for_thr
 def act(desk, verb, *promotions):
     ids = [each.pk for each in promotions]
     return desk.post(f"{LIST}{verb}/", {"id": ids, "confirmed": ""}, follow=True)
+
+
+def was(product):
+    return Till(timezone.now()).line(product, 1).was
 
 
 def listed(desk, **query):
@@ -49,18 +54,39 @@ def test_an_ended_sale_counts_for_was_prices_only_if_it_ran(desk):
     never_ran = promotion(products=[tea], percent=40, first_day=day(2))
     act(desk, "end", ran, never_ran)
     promotion(products=[milk, tea], percent=50, first_day=day(0))
-    assert [Till(timezone.now()).line(each, 1).was for each in (milk, tea)] == [60, None]
+    assert [was(milk), was(tea)] == [60, None]
 
 
-def test_a_sale_that_is_paused_and_then_ended_counts_for_was_prices_if_it_ran(desk):
+@pytest.mark.parametrize("verbs", [["pause"], ["pause", "end"], ["delete"]])
+def test_a_sale_counts_for_was_prices_whatever_becomes_of_its_promotion(desk, verbs):
     milk, tea = product(), product("Tea")
     ran = promotion(products=[milk], percent=40)
     never_ran = promotion(products=[tea], percent=40, paused=True)
-    act(desk, "pause", ran)
-    act(desk, "end", ran, never_ran)
+    for verb in verbs:
+        act(desk, verb, ran, never_ran)
     assert total_for_three(milk) == 400
     promotion(products=[milk, tea], percent=50, first_day=day(0))
-    assert [Till(timezone.now()).line(each, 1).was for each in (milk, tea)] == [60, None]
+    assert [was(milk), was(tea)] == [60, None]
+
+
+def test_a_sale_counts_for_a_product_that_was_edited_out_of_it(desk_api):
+    milk, tea = product(), product("Tea")
+    sale = promotion(products=[milk], percent=40)
+    desk_api.patch(f"{API}{sale.pk}/", {"version": sale.version, "products": [tea.sku]})
+    promotion(products=[milk], percent=50, first_day=day(0))
+    assert [was(milk), was(tea)] == [60, None]
+
+
+def test_a_resumed_or_deepened_sale_is_one_sale_but_a_shallower_one_claims_nothing(desk):
+    milk = product()
+    sale = promotion(products=[milk], percent=20)
+    act(desk, "pause", sale)
+    act(desk, "resume", sale)
+    assert was(milk) is None
+    DeskForm(desk, sale).save(percent=40)
+    assert was(milk) is None
+    DeskForm(desk, sale).save(percent=10)
+    assert was(milk) == 60
 
 
 def test_a_copy_is_paused_keeps_its_scope_and_stays_private(desk):

@@ -5,18 +5,25 @@ To add one, write a function that brings a new browser to the scene, and give it
 
 import argparse
 import io
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
-from playwright.sync_api import Browser, Page, ViewportSize, expect, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Page, ViewportSize, expect, sync_playwright
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 WIDE = ViewportSize(width=1440, height=900)
+LAPTOP = ViewportSize(width=1280, height=800)
+STRIP = ViewportSize(width=1280, height=480)
 PHONE = ViewportSize(width=390, height=844)
 LIST = "milk\n2 avocados\nspagetti\n500 g ground beef\nbannanas"
+PRICE_LIST = """Item code,Product name,Price,Qty,Cost
+J-1,Strawberry jam,3.20,24,1.90
+J-2,Orange marmalade,2.90,18,1.60
+"""
 
 
 class Shot(NamedTuple):
@@ -59,12 +66,31 @@ def checkout(page: Page) -> None:
     page.goto("/checkout/")
 
 
+def import_preview(page: Page) -> None:
+    page.goto("/admin/files/")
+    upload = FilePayload(name="prices.csv", mimeType="text/csv", buffer=PRICE_LIST.encode())
+    page.locator("[name=file]").set_input_files(upload)
+    page.get_by_role("button", name="Upload and preview").click()
+    expect(page.get_by_role("heading", name="Ready to import")).to_be_visible(timeout=60_000)
+
+
+def desk(page: Page) -> None:
+    page.get_by_role("link", name="New promotion").click()
+    page.get_by_role("radio", name="3 for 2").click()
+    page.get_by_label("Find products").press_sequentially("yogurt")
+    page.locator("#found").get_by_role("checkbox", name="Category").first.click()
+    expect(page.locator("#reach")).to_contain_text(re.compile(r"of \d+ house"), timeout=60_000)
+
+
 # By the name of the image.
 SHOTS = {
     "week": Shot(week),
     "shopper-list": Shot(pasted_list, PHONE),
     "shopper-cart": Shot(sheet, PHONE),
     "shopper-checkout": Shot(checkout),
+    "admin-overview": Shot(lambda page: page.reload(), STRIP, as_admin=True),
+    "admin-import": Shot(import_preview, LAPTOP, as_admin=True),
+    "admin-promotion": Shot(desk, LAPTOP, as_admin=True),
 }
 
 

@@ -1,4 +1,4 @@
-"""Turns 84.51°'s Complete Journey till data into the demo shop's import files (docs/demo.md)."""
+"""Turns 84.51°'s Complete Journey into the demo's import files (docs/reference/demo.md)."""
 
 from demo.source.files import write_files
 from demo.source.samples import Sample

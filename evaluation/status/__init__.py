@@ -1,1 +1,1 @@
-"""Whether the work behind the shop is being done. See docs/results.md."""
+"""Whether the work behind the shop is being done. See docs/reference/results.md."""

@@ -1,1 +1,1 @@
-"""What promotions achieve, and the trial of the ranking. See docs/results.md."""
+"""What promotions achieve, and the trial of the ranking. See docs/reference/results.md."""

@@ -50,7 +50,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Figures:
-    """docs/results.md defines each."""
+    """docs/reference/results.md defines each."""
 
     shown: int = 0
     added: int = 0

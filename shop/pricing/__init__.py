@@ -1,1 +1,1 @@
-"""The one price calculation, free of Django. docs/pricing.md is its specification."""
+"""The one price calculation, free of Django. docs/reference/pricing.md is its specification."""

@@ -50,7 +50,7 @@ def keeping(kinds, lines):
 
 
 def unit_by_unit(lines):
-    """What product offers take off each line, by the four steps of docs/pricing.md."""
+    """What product offers take off each line, by the four steps of docs/reference/pricing.md."""
     spend = sum(line.subtotal for line in lines)
     open_to = {line: [o for o in line.offers if o.min_spend <= spend] for line in lines}
     free = [line for line in lines if line.per == 1 for _ in range(line.quantity)]

@@ -1,4 +1,4 @@
-"""The worked examples of docs/pricing.md, read from the page."""
+"""The worked examples of docs/reference/pricing.md, read from the page."""
 
 import re
 from decimal import Decimal
@@ -9,7 +9,7 @@ import pytest
 from shop.pricing.quote import quote
 from shop.pricing.terms import Kind, Line, Offer
 
-PAGE = (Path(__file__).parents[3] / "docs" / "pricing.md").read_text()
+PAGE = (Path(__file__).parents[3] / "docs/reference/pricing.md").read_text()
 EXAMPLES = re.findall(r"^\| (\d+ (?:g )?x .*?) \| (.*?) \| (.*?) \|", PAGE, re.MULTILINE)
 AMOUNT = r"(?P<amount>\d+\.\d\d)"
 DEALS = {

@@ -2,16 +2,18 @@
 
 import json
 import re
+import secrets
 import socket
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import psutil
 import requests
 
 from benchmarks.grocer import LARDER, Grocer
+from config.waiting import wait_until
 
 CSRF = 32 * "x"
 PATIENCE = 300
@@ -53,7 +55,7 @@ class Shopper(Browser):
 
     def add(self, sku: str) -> requests.Response:
         """As a tap does: the answer holds the priced cart and its five offers."""
-        change = {"change": f"more:{self.ids[sku]}"}
+        change = {"change": f"more:{self.ids[sku]}", "key": secrets.randbits(50)}
         return self.send("POST", "/cart/change/", data=change, headers={"HX-Request": "true"})
 
     def look_at_checkout(self) -> dict[str, object]:
@@ -86,12 +88,21 @@ class RunningShop(NamedTuple):
 
 
 @contextmanager
-def larder_up(grocer: Grocer) -> Iterator[RunningShop]:
-    """The whole shop as its grocer runs it, workers and all."""
-    command = [LARDER, "up", "--port", str(port := free_port())]
-    with subprocess.Popen(command, env=grocer.environment, stdout=subprocess.PIPE) as launcher:
+def larder_up(grocer: Grocer, command: str = "up") -> Iterator[RunningShop]:
+    """The whole shop as its grocer runs it, workers and all; or only its `web` server."""
+    port = free_port()
+    arguments, url = [LARDER, command, "--port", str(port)], f"http://127.0.0.1:{port}"
+
+    def serves() -> bool:
+        assert launcher.poll() is None, f"Run {arguments} to see why it stopped."
+        with suppress(requests.RequestException):
+            return Browser(url, "").get("/readyz").ok
+        return False
+
+    quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen(arguments, env=grocer.environment, **quiet) as launcher:
         try:
-            assert any(b"Ctrl-C" in line for line in launcher.stdout)
-            yield RunningShop(f"http://127.0.0.1:{port}", psutil.Process(launcher.pid))
+            assert wait_until(serves, PATIENCE)
+            yield RunningShop(url, psutil.Process(launcher.pid))
         finally:
             launcher.terminate()

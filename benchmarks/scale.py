@@ -3,6 +3,8 @@
 python -m benchmarks.grocer USUAL
 python -m benchmarks.grocer TENFOLD --scale 10
 python -m benchmarks.scale USUAL TENFOLD
+
+No workers run, so that a nightly refit of one shop cannot slow the other.
 """
 
 import argparse
@@ -32,7 +34,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=31)
     options = parser.parse_args()
     usual, tenfold = Grocer(options.usual.resolve()), Grocer(options.tenfold.resolve())
-    with larder_up(usual) as small, larder_up(tenfold) as large:
+    with larder_up(usual, "web") as small, larder_up(tenfold, "web") as large:
         shops = {
             "Tenfold": shopping_cases(tenfold, large.url),
             "Usual": shopping_cases(usual, small.url),

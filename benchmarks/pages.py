@@ -94,7 +94,8 @@ def cases() -> dict[str, Case]:
     shopper.post("/checkout/", order)
     fill()
     save_list(household, "Weekly", LIST)
-    Trial.objects.create(started_at=timezone.now() - WEEK, ends_at=timezone.now(), share=10)
+    if not Trial.objects.exists():
+        Trial.objects.create(started_at=timezone.now() - WEEK, ends_at=timezone.now(), share=10)
     aisle = shopper.get("/api/v1/navigation/").json()["branches"][0]["path"]
     api = partial(shopper.post, content_type="application/json")
     lines = [{"sku": product.sku, "quantity": product.step} for product in products]

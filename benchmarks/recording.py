@@ -15,7 +15,7 @@ from unittest.mock import patch
 from django.db import transaction
 from django.utils import timezone
 
-from benchmarks.pages import cases, measure
+from benchmarks.pages import Timing, cases, time_once
 from recommender.results import recording
 from recommender.results.buffer import Batch, Key, buffer
 from recommender.results.counts import roll_up
@@ -23,7 +23,7 @@ from recommender.results.models import Trial
 from recommender.results.trials import start_trial
 from shop.promotions.models import Promotion
 
-REQUESTS = ["GET /", "GET /offers/", "Add to the cart", "GET /api/v1/offers/"]
+REQUESTS = ["/", "/offers/", "Add to the cart", "/api/v1/offers/"]
 SHOPPERS, OFFERS_EACH = 200, 25
 
 
@@ -31,13 +31,13 @@ def requests(samples: int) -> None:
     print("| Request | CPU ms without | With | Queries without | With |\n|---|---|---|---|---|")
     found = cases()
     for name in REQUESTS:
-        runs: dict[bool, list[tuple[float, float, int]]] = {False: [], True: []}
+        runs: dict[bool, list[Timing]] = {False: [], True: []}
         for _ in range(samples):
             for counting, results in runs.items():
                 with nullcontext() if counting else patch.object(recording, "_notes", Deaf()):
-                    results.append(measure(found[name], 1))
-        cpus = (f"{statistics.median(run[1] for run in each):.1f}" for each in runs.values())
-        queries = (str(each[-1][2]) for each in runs.values())
+                    results.append(time_once(found[name]))
+        cpus = (f"{statistics.median(run.cpu for run in each):.1f}" for each in runs.values())
+        queries = (str(each[-1].queries) for each in runs.values())
         print(f"| {' | '.join([name, *cpus, *queries])} |", flush=True)
 
 

@@ -6,6 +6,9 @@ from typing import Any
 
 from celery import Task
 from django.db import transaction
+from django.dispatch import receiver
+
+from shop.core.signals import database_closing
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +35,13 @@ def _nudge(task: "Task[Any, Any]", args: tuple[object, ...]) -> None:
     sender.join(0 if _overdue else PATIENCE_SECONDS)
     if sender.is_alive():
         _overdue.add(sender)
+
+
+@receiver(database_closing)
+def finish_sending(**kwargs: object) -> None:
+    """The database may be the broker, and stops with the last command that uses it."""
+    for sender in _overdue.copy():
+        sender.join()
 
 
 def _send(task: "Task[Any, Any]", args: tuple[object, ...]) -> None:

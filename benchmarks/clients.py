@@ -47,16 +47,17 @@ class Shopper(Browser):
     def __init__(self, url: str, ids: Mapping[str, int], session: str, address: int) -> None:
         super().__init__(url, session)
         self.ids, self.address = ids, address
+        self._shown = ""
 
     def fill(self, quantities: Mapping[str, int]) -> None:
         self.send("DELETE", "/api/v1/cart/")
         lines = [f"{self.ids[sku]}:{quantity}" for sku, quantity in quantities.items()]
-        self.send("POST", "/cart/fill/", data={"line": lines})
+        self._change("/cart/fill/", {"line": lines})
 
     def add(self, sku: str) -> requests.Response:
         """As a tap does: the answer holds the priced cart and its five offers."""
         change = {"change": f"more:{self.ids[sku]}", "key": secrets.randbits(50)}
-        return self.send("POST", "/cart/change/", data=change, headers={"HX-Request": "true"})
+        return self._change("/cart/change/", change)
 
     def look_at_checkout(self) -> dict[str, object]:
         """The form as the page fills it in."""
@@ -66,7 +67,14 @@ class Shopper(Browser):
         return seen | {"slot": slot, "address": self.address}
 
     def order(self, form: Mapping[str, object]) -> requests.Response:
+        self._shown = ""
         return self.send("POST", "/checkout/", data=form)
+
+    def _change(self, path: str, data: Mapping[str, object]) -> requests.Response:
+        headers = {"HX-Request": "true", "Cart-Shown": self._shown}
+        answer = self.send("POST", path, data=data, headers=headers)
+        self._shown = answer.text.partition('name="shown" value="')[2].partition('"')[0]
+        return answer
 
 
 def shoppers(

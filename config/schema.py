@@ -85,7 +85,7 @@ def _locked_schema() -> Iterator[bool]:
 
 
 def missing_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:
-    return loader.graph.nodes.keys() - applied
+    return set(loader.graph.nodes) - applied
 
 
 def unknown_migrations(loader: MigrationLoader, applied: set[Key]) -> set[Key]:

@@ -182,7 +182,8 @@ class GroupingAdmin(BaseAdmin):
         # A subquery counts for the page's rows, where a join would count for all.
         own = Product.objects.filter(**{str(self.opts.model_name): OuterRef("pk")}).order_by()
         count = own.values(count=Func("pk", function="count"))
-        return rows.annotate(product_count=Subquery(count)).order_by("name")
+        counted: QuerySet[Any] = rows.annotate(product_count=Subquery(count))
+        return counted.order_by("name")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """A promotion that lost its category or brand would cover more products, not fewer."""

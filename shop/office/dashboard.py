@@ -15,7 +15,7 @@ from shop.office.checklist import checks
 from shop.orders.models import OPEN, Order
 from shop.payments.bills import unpaid_orders
 from shop.payments.models import Payment
-from shop.promotions.models import ADD, VIEW, Promotion, State
+from shop.promotions.models import ADD, VIEW, Promotion
 from shop.recalls.models import RECALL, Recall
 
 NEXT_ORDERS = 10
@@ -91,7 +91,7 @@ def jobs(request: HttpRequest) -> list[Job]:
         url = reverse("admin:promotions_promotion_add")
         found.append(Job(_("New promotion"), _("See it before you save it"), url))
     if may(request, VIEW):
-        running = Promotion.objects.with_state(timezone.now()).filter(state=State.RUNNING).count()
+        running = Promotion.objects.running(timezone.now()).count()
         url = reverse("admin:promotions_promotion_changelist")
         found.append(Job(_("Promotions"), _("%d running") % running, url))
     if may(request, "catalogue.change_product"):

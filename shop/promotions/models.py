@@ -77,6 +77,9 @@ class PromotionQuerySet(models.QuerySet["Promotion"]):
         )
         return self.annotate(state=state)
 
+    def running(self, now: datetime) -> Self:
+        return self.with_state(now).filter(Q(state=State.RUNNING))
+
 
 class Promotion(models.Model):
     name = models.CharField(max_length=MAX_NAME, help_text=_("Shoppers see it."))

@@ -56,5 +56,5 @@ def past_cuts(since: datetime) -> Iterator[Campaign]:
         offer = Offer(
             cut.promotion, Kind(cut.kind), percent=Decimal(cut.percent), amount=cut.amount
         )
-        scope = map(frozenset, (cut.products, cut.categories, cut.brands))
+        scope = Scope(*map(frozenset, (cut.products, cut.categories, cut.brands)))
         yield Campaign(offer, cut.ended_at, cut.ended_at, *scope)

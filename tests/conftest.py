@@ -11,6 +11,7 @@ from tests.grocery import stock_and_fit
 pytest_plugins = ["tests.services"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.register_profile("long", max_examples=5000, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 

@@ -62,7 +62,7 @@ def disk(larder: Larder) -> Iterator[str]:
 
 def models(larder: Larder) -> Iterator[str]:
     audit = Audit(DrilledShop(larder, HOUSEHOLDS))
-    yield from _row("Households' fits, particles and trees", audit, drills.damage_households)
+    yield from _row("Households' models", audit, drills.damage_households_in_a_crowd)
     for turn, how in enumerate(DAMAGES):
         columns = (CO_PURCHASES, SHARED_TREE) if turn % 2 else (POPULATION, BASELINE)
         yield from _row(f"Shop fit and shared tree: {how}", audit, drills.damage_shop, columns, how)

@@ -136,15 +136,19 @@ def _use_up_log(shop: DrilledShop) -> None:
 def damage_households(shop: DrilledShop, diary: Diary) -> None:
     """Each comes by to look. Particles are read only by a refit, so their households order."""
     seats = iter(shop.seats[SHOPPERS:])
+    for column in OF_HOUSEHOLDS:
+        for how in DAMAGES.values():
+            seat = next(seats)
+            column.damage(shop, how, seat["household"])
+            shopper = Shopper(shop, seat, diary)
+            shopper.look_around()
+            while column is PARTICLES and not shopper.shop_once(by_page=False):
+                pass
+
+
+def damage_households_in_a_crowd(shop: DrilledShop, diary: Diary) -> None:
     with crowd(shop, diary):
-        for column in OF_HOUSEHOLDS:
-            for how in DAMAGES.values():
-                seat = next(seats)
-                column.damage(shop, how, seat["household"])
-                shopper = Shopper(shop, seat, diary)
-                shopper.look_around()
-                while column is PARTICLES and not shopper.shop_once(by_page=False):
-                    pass
+        damage_households(shop, diary)
 
 
 def damage_shop(shop: DrilledShop, diary: Diary, columns: Iterable[Column], how: str) -> None:

@@ -53,12 +53,18 @@ class DrilledShop:
 
     def web(self) -> list[psutil.Process]:
         """The master, then the processes that answer."""
-        niceness = psutil.Process(self.larder.launcher.pid).nice()  # a backup has children too
-        [master] = (each for each in self._forks() if each.children() and each.nice() == niceness)
-        return [master, *master.children()]
+
+        def only_family() -> list[psutil.Process]:
+            """Another fork may have a child for a moment, as a backup has."""
+            with suppress(psutil.NoSuchProcess):
+                families = [[each, *young] for each in self._forks() if (young := each.children())]
+                return families[0] if len(families) == 1 else []
+            return []
+
+        return await_that("the web server runs", only_family)
 
     def background(self) -> list[psutil.Process]:
-        """Both workers, the scheduler and the nightly backup."""
+        """The workers, the scheduler and the nightly backup."""
         master = self.web()[0]
         return [each for each in self._forks() if each != master]
 

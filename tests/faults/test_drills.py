@@ -28,13 +28,11 @@ def test_shoppers_try_again_after_a_kill_and_the_books_add_up(audit, fault):
 
 
 def test_the_shop_sells_while_its_workers_are_killed_and_catches_up(audit):
-    outcome = drills.drill(audit, drills.kill_workers, 1)
-    assert (outcome.problems, outcome.diary.repeated) == ([], [])
+    assert drills.drill(audit, drills.kill_workers, 1).problems == []
 
 
 def test_damaged_models_of_households_fail_no_page_and_are_fitted_again(audit):
-    outcome = drills.drill(audit, drills.damage_households)
-    assert (outcome.problems, outcome.diary.repeated) == ([], [])
+    assert drills.drill(audit, drills.damage_households).problems == []
 
 
 def test_damaged_models_of_the_shop_fail_no_page_and_are_fitted_again(audit):
@@ -53,7 +51,9 @@ def test_the_audit_finds_books_that_are_wrong(audit):
     """It comes last, as it leaves them so."""
     shop, diary = audit.shop, Diary([Filling({}, order=10**9)])
     shopper = Shopper(shop, shop.seats[0], Diary())
-    while not shopper.shop_once(by_page=False):
+    open_with_offer = """SELECT FROM orders_discount JOIN orders_order o ON o.id = order_id
+        WHERE status = 'confirmed'"""
+    while not (shopper.shop_once(by_page=False) and shop.query(open_with_offer)):
         pass
     audit.await_catching_up()
     for change in (

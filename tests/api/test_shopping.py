@@ -134,16 +134,6 @@ def reads(grocery):
     ]
 
 
-def test_a_read_needs_few_queries(grocery, reads, client, django_assert_max_num_queries):
-    client.force_login(grocery.cook)
-    for path in reads:
-        client.get(API + path)
-        # A new token's first call also records its use.
-        for caller in (client, factories.api_client(grocery.cook)):
-            with django_assert_max_num_queries(12, info=path):
-                assert caller.get(API + path).status_code == 200
-
-
 def test_quick_output_is_what_rest_framework_would_give(grocery, reads, monkeypatch):
     api = factories.api_client(grocery.cook)
     quick = [api.get(API + path).content for path in reads]

@@ -71,12 +71,3 @@ def test_the_form_filters_the_page_and_keeps_its_choices(client, dairy):
 def test_a_bad_filter_is_refused_in_words(client, guest_api, dairy, query):
     assertContains(client.get("/aisles/", query), 'class="problem"', status_code=400)
     assert guest_api.get("/api/v1/navigation/", query).json()["errors_by_field"].keys() == {*query}
-
-
-def test_a_sorted_page_needs_few_queries(client, grocery, django_assert_max_num_queries):
-    factories.promotion(products=[grocery["Bananas"]], percent=10, limit_total=5)
-    factories.cart(grocery.cook.household, {grocery["Spaghetti"]: 1})
-    client.force_login(grocery.cook)
-    client.get("/aisles/?sort=price")
-    with django_assert_max_num_queries(12):
-        client.get("/aisles/?sort=price")

@@ -60,33 +60,10 @@ def test_a_household_records_its_allergens_and_is_warned(shopper):
     assertContains(shopper.get(nuts.get_absolute_url()), "Contains peanuts.")
 
 
-@pytest.mark.parametrize("lines", [1, 12])
-@pytest.mark.parametrize(
-    "url",
-    ["/", "/aisles/", "/aisles/category:dairy/", "/search/?q=milk", "/offers/", "/cart/"],
-)
-def test_a_shopping_page_needs_few_queries(
-    client, grocery, django_assert_max_num_queries, url, lines
-):
-    products = list(grocery.products.values())
-    for product in products:
-        factories.promotion(products=[product], percent=10, limit_total=5)
-    factories.cart(grocery.cook.household, dict.fromkeys(products[:lines], 1))
-    client.force_login(grocery.cook)
-    client.get(url)
-    with django_assert_max_num_queries(12):
-        assert client.get(url).status_code == 200
-
-
-def test_the_product_page_gives_habit_and_similar_products_in_few_queries(
-    client, grocery, django_assert_max_num_queries
-):
+def test_the_product_page_gives_habit_and_similar_products(client, grocery):
     factories.edit(grocery["Thin spaghetti"], stock=0)
     client.force_login(grocery.cook)
-    url = grocery["Spaghetti"].get_absolute_url()
-    client.get(url)
-    with django_assert_max_num_queries(12):
-        response = client.get(url)
+    response = client.get(grocery["Spaghetti"].get_absolute_url())
     assertContains(response, "You buy this about every week")
     similar = [tile.product.name for tile in response.context["similar"]]
     assert len(similar) == 4

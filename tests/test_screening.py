@@ -220,6 +220,16 @@ def test_a_list_never_swaps_what_is_avoided_for_something_else_unseen(api, house
     assert [each["name"] for each in entry["matches"]] == ["Vegan chicken", "Chicken"]
 
 
+def test_a_list_offers_what_was_asked_for_before_a_familiar_product_that_is_not(api, household):
+    factories.product("Pink salt", aisle="Salt")
+    black = factories.product("Black salt", aisle="Salt")
+    factories.past_order(household, timezone.localdate(), {black: 1})
+    set_diet(household, allergens=["mustard"])
+    [entry] = api.post("/api/v1/lists/match/", {"text": "pink salt"}).json()["entries"]
+    assert entry["status"] == "doubtful"
+    assert [each["name"] for each in entry["matches"]] == ["Pink salt", "Black salt"]
+
+
 def test_choices_cost_no_query_and_leave_five_offers_however_many_they_exclude(api, household):
     for number in range(40):
         factories.promotion(products=[factories.product(f"Ham {number}")], percent=50)

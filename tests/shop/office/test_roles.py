@@ -87,6 +87,14 @@ def test_an_account_can_use_the_admin_exactly_while_it_has_a_role(admin_client, 
         assert user.is_staff == bool(groups)
 
 
+def test_staff_are_added_with_their_roles_in_one_form(admin_client, django_user_model):
+    typed = dict.fromkeys(["password1", "password2"], "a long pass phrase")
+    typed |= {"email": "picker@example.com", "groups": Group.objects.get(name="Picking").pk}
+    admin_client.post("/admin/accounts/user/add/", typed)
+    picker = django_user_model.objects.get(email="picker@example.com")
+    assert (picker.is_staff, picker.groups.get().name) == (True, "Picking")
+
+
 def test_whoever_may_edit_accounts_and_groups_still_cannot_raise_their_rights(
     client, user, admin_user
 ):
@@ -98,6 +106,7 @@ def test_whoever_may_edit_accounts_and_groups_still_cannot_raise_their_rights(
     assert OpenForm(client, f"/admin/accounts/user/{user.pk}/change/").save(**raised) == {}
     user.refresh_from_db()
     assert (user.is_superuser, user.is_staff, user.groups.count()) == (False, False, 0)
+    assert 'name="groups"' not in client.get("/admin/accounts/user/add/").text
     own_group = Group.objects.create(name="Helpdesk")
     urls = [
         f"/admin/accounts/user/{helper.pk}/change/",

@@ -1,4 +1,4 @@
-"""Everything that grows is a business record, or is capped, or is swept. See docs/limits.md."""
+"""What grows is a business record, or is capped, or is swept. See docs/reference/limits.md."""
 
 import gc
 import os

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, Exists, Min, OuterRef, QuerySet, Sum
+from django.db.models import Count, Min, OuterRef, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -70,12 +70,15 @@ def pick_list(order: Order) -> list[Entry[Item]]:
 def combined_list(day: date) -> list[Entry[Unpicked]]:
     """All that is still to be picked for the day."""
     orders = {order.pk: order for order in _booked_for(day).filter(status__in=OPEN)}
-    picked = Supply.objects.filter(order=OuterRef("order"), line__product=OuterRef("product"))
-    lines = OrderLine.objects.filter(~Exists(picked), order__pk__any=list(orders)).order_by()
+    ids = list(orders)
+    supplies = Supply.objects.filter(order__pk__any=ids).order_by()
+    picked = set(supplies.values_list("order", "line__product"))
+    lines = OrderLine.objects.filter(order__pk__any=ids).order_by()
     sums = lines.values_list("order", "product").annotate(Min("sold_by"), Sum("quantity"))
     unpicked = defaultdict(list)
-    for order_id, *item in sums:
-        unpicked[order_id].append(Unpicked(*item))
+    for order_id, product_id, sold_by, quantity in sums:
+        if (order_id, product_id) not in picked:
+            unpicked[order_id].append(Unpicked(product_id, sold_by, quantity))
     return _by_aisle((order, item) for pk, order in orders.items() for item in unpicked[pk])
 
 

@@ -52,6 +52,5 @@ def release_taken_tasks(queue: str) -> None:
     """Offer again what a killed worker had taken, without waiting for the visibility timeout."""
     statement = sql.SQL("UPDATE {} SET vt = now() WHERE read_ct > 0 AND read_ct < %s")
     with connect() as database:
-        database.execute("SELECT pgmq.create(%s)", [queue])  # a later version may have added it
         table = sql.Identifier("pgmq", f"q_{queue}")
         database.execute(statement.format(table), [PROMPT_DELIVERIES])

@@ -57,6 +57,8 @@ def migrating(home: Home) -> Iterator[bool]:
             yield pending
         finally:
             pre_migrate.disconnect(dump_first)
+        with connect() as database:
+            _install_queues(database)  # this version may have one more
 
 
 def _dump_into(folder: Path) -> Path:
@@ -102,10 +104,14 @@ def _refuse_newer(loader: MigrationLoader) -> None:
 
 
 def _set_up(database: psycopg.Connection) -> None:
-    from config import broker  # slow to load, and needed once
-
     note("Setting up the database")
     database.execute(f"CREATE TABLE IF NOT EXISTS {UNFINISHED} ()")
-    broker.install(database)
+    _install_queues(database)
     call_command("migrate", verbosity=0)
     database.execute(f"DROP TABLE {UNFINISHED}")
+
+
+def _install_queues(database: psycopg.Connection) -> None:
+    from config import broker  # slow to load, and most commands can do without
+
+    broker.install(database)

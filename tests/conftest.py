@@ -15,6 +15,14 @@ hypothesis_settings.register_profile("long", max_examples=5000, deadline=None, d
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """The browser's tests go last: once its event loop runs, Django refuses to use the ORM."""
+    result = yield
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+    return result
+
+
 @pytest.fixture(autouse=True)
 def _clean_process(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -21,13 +21,14 @@ from psycopg import sql
 
 from config import conda
 from config.database import disconnect
+from config.files import locked
 from config.home import Home
 from config.postgres.cluster import Cluster
 from config.waiting import wait_until
 
 LARDER = (str(Path(sys.executable).with_name("larder")),)
 VALKEY_VERSION = 9
-PATIENCE = 600  # seconds; only a hang should ever reach it
+PATIENCE = 240  # seconds; only a hang should ever reach it
 # A developer's own shop must stay out of the tests' reach.
 SHOP_VARIABLES = ("LARDER_", "DATABASE_URL", "CELERY_", "EMAIL_URL", "DJANGO_")
 
@@ -253,3 +254,21 @@ def temporary_larder():
 def larder():
     with temporary_larder() as larder:
         yield larder
+
+
+def copy_home(source, target):
+    """With its owners: under root, the database's files belong to another user."""
+    subprocess.run(["cp", "-a", source, target], check=True)
+
+
+@pytest.fixture(scope="session")
+def demo_home(tmp_path_factory, worker_id):
+    """The demo's data folder, to be copied. The first worker to ask builds it for all."""
+    own = tmp_path_factory.getbasetemp()
+    built = (own if worker_id == "master" else own.parent) / "demo"
+    with locked(built.with_suffix(".lock")):
+        if not built.exists():
+            with temporary_larder() as larder:
+                larder.run("load_demo")
+                copy_home(larder.home, built)
+    return built

@@ -8,15 +8,13 @@ Tests share a demo, so each signs up its own household or empties the cart of a 
 """
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from config.files import locked
 from config.home import Home
-from tests.services import Larder, temporary_larder
+from tests.services import Larder, copy_home, temporary_larder
 
 SCREENS = {
     "wide": {"viewport": {"width": 1440, "height": 900}},
@@ -36,33 +34,15 @@ class RunningDemo(Larder):
         return Home(self.home).admin_password.read_text()
 
 
-def copy_home(source, target):
-    """With its owners: under root, the database's files belong to another user."""
-    subprocess.run(["cp", "-a", source, target], check=True)
-
-
-def start_demo(larder, run_folder):
-    """The first worker to ask builds it. Each then runs a copy, and meets no other's changes."""
-    built = run_folder / "demo"
-    with locked(run_folder / "demo.lock"):
-        if built.exists():
-            copy_home(built, larder.home)
-        else:
-            larder.run("load_demo")
-            copy_home(larder.home, built)
-    larder.up("--demo")
-
-
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory, worker_id):
+def demo(request, tmp_path_factory):
     """The demo shop as `larder up --demo` runs it: web, workers, beat and database."""
-    own = tmp_path_factory.getbasetemp()
     if url := os.environ.get("LARDER_TEST_URL"):
-        yield RunningDemo(own, url, Path(os.environ["LARDER_TEST_HOME"]))
+        yield RunningDemo(tmp_path_factory.getbasetemp(), url, Path(os.environ["LARDER_TEST_HOME"]))
         return
     with temporary_larder() as larder:
-        start_demo(larder, own if worker_id == "master" else own.parent)
-        yield larder
+        copy_home(request.getfixturevalue("demo_home"), larder.home)
+        yield larder.up("--demo")
 
 
 @pytest.fixture

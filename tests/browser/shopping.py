@@ -4,7 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from config.waiting import wait_until
+from tests.services import PATIENCE
+
 SEARCH_BOX = "Search, or paste your whole list"
+FORECAST = "/api/v1/forecast/"
 PASTA = "/search/?q=spaghetti"
 
 
@@ -34,6 +38,8 @@ def become(page, household):
     post(page, "/cart/clear/", shown=" ".join(["0", *(f"{pk}:1" for pk in cart(page))]))
     for order in open_orders(page):
         post(page, f"/orders/{order['id']}/cancel/")
+    # Or a refit could land in the middle of the test, and put the tiles in another order.
+    assert wait_until(lambda: not page.request.get(FORECAST).json()["catching_up"], PATIENCE)
 
 
 def fill_cart(page):

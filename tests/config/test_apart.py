@@ -211,9 +211,9 @@ def test_sigterm_lets_the_task_in_hand_finish(shop):
 
     busy, mark = hold_a_worker(shop)
     worker = first.services["worker"]
-    [idle] = (child for child in psutil.Process(worker.pid).children() if child.pid != busy)
+    idle = {child.pid for child in psutil.Process(worker.pid).children()} - {busy}
     worker.terminate()
-    assert wait_until(lambda: idle.pid not in {each.pid for each in first.processes()}, PATIENCE)
+    assert wait_until(lambda: idle.isdisjoint(each.pid for each in first.processes()), PATIENCE)
     mark.unlink()
     assert worker.wait(PATIENCE) == 0
     assert re.search(r"Task probe\S+ succeeded", first.log("worker").read_text().splitlines()[-1])

@@ -1,4 +1,4 @@
-"""The demo never enters a real shop. tests/browser/ builds and uses the whole demo."""
+"""The demo never enters a real shop."""
 
 import pytest
 from django.core.management import CommandError, call_command

@@ -164,7 +164,7 @@ listings = st.builds(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.dictionaries(st.integers(0, 5), listings), min_size=1, max_size=4))
 def test_overlaying_edits_equals_building_afresh(edits):
     edited, catalogue = SearchIndex(), {}

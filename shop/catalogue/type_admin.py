@@ -6,8 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.template.response import TemplateResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -16,7 +15,7 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 from shop.catalogue import services
 from shop.catalogue.models import MAX_TYPE_NAME, Product, ProductType
 from shop.catalogue.snapshot import current_catalogue
-from shop.core.admin import BaseAdmin
+from shop.core.admin import BaseAdmin, admin_page
 
 
 class SetTypeForm(forms.Form):
@@ -32,7 +31,7 @@ class SetTypeForm(forms.Form):
 @admin.action(description=_("Set type"), permissions=["change"])
 def set_type(
     model_admin: BaseAdmin, request: HttpRequest, products: QuerySet[Product]
-) -> TemplateResponse | None:
+) -> HttpResponse | None:
     form = SetTypeForm(request.POST if "type_name" in request.POST else None)
     count = products.count()
     if form.is_valid():
@@ -53,8 +52,7 @@ def set_type(
             for value in request.POST.getlist(field)
         ],
     }
-    context |= model_admin.admin_site.each_context(request)
-    return TemplateResponse(request, "admin/catalogue/set_type.html", context)
+    return admin_page(request, "admin/catalogue/set_type.html", context)
 
 
 @admin.register(ProductType)

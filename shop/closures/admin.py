@@ -4,13 +4,12 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from shop.closures.closing import affected_by, close_day
-from shop.core.admin import BaseAdmin
+from shop.core.admin import BaseAdmin, admin_page
 from shop.core.views import refusal_as_message
 from shop.delivery.models import ClosedDay
 
@@ -37,7 +36,7 @@ class ClosedDayAdmin(BaseAdmin):
         if not self.has_add_permission(request):
             raise PermissionDenied
         form = ClosingForm(request.POST or None)
-        context = self.admin_site.each_context(request) | {"title": _("Close a day"), "form": form}
+        context: dict[str, object] = {"title": _("Close a day"), "form": form}
         if form.is_valid():
             day, reason = form.cleaned_data["day"], form.cleaned_data["reason"]
             context |= {"day": day, "affected": affected_by(day)}
@@ -49,4 +48,4 @@ class ClosedDayAdmin(BaseAdmin):
                     if not affected:
                         return self.response_post_save_add(request, None)
                     context |= {"affected": affected, "closed": True}
-        return render(request, "closures/close.html", context)
+        return admin_page(request, "closures/close.html", context)

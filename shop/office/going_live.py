@@ -1,10 +1,11 @@
 """The admin's page for the go-live checklist."""
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from shop.core.admin import admin_page
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import staff_of, staff_page
 from shop.office import checklist
@@ -27,4 +28,4 @@ def go_live(request: HttpRequest) -> HttpResponse:
         "left": sum(not check.passed for check in checks),
         "has_mail_server": checklist.has_mail_server(),
     }
-    return render(request, "office/go_live.html", admin.site.each_context(request) | context)
+    return admin_page(request, "office/go_live.html", context)

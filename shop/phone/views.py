@@ -3,17 +3,18 @@
 from typing import Any
 from uuid import uuid4
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from shop.accounts.models import PRESENT, Household, new_reference
 from shop.catalogue.models import Product
+from shop.core.admin import admin_page
 from shop.core.current import format_money
 from shop.core.errors import Refusal
 from shop.delivery.slots import openings
@@ -106,5 +107,4 @@ def _matching(rows: QuerySet[Any], fields: list[str], query: str) -> QuerySet[An
 
 
 def _page(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-    context |= admin.site.each_context(request) | {"title": _("Order by phone")}
-    return render(request, f"phone/{name}.html", context)
+    return admin_page(request, f"phone/{name}.html", context | {"title": _("Order by phone")})

@@ -7,8 +7,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
-from django.template.response import TemplateResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminEmailInputWidget
@@ -16,7 +15,7 @@ from unfold.widgets import UnfoldAdminEmailInputWidget
 from shop.accounts import admin as accounts
 from shop.accounts.models import Household, User, account_of
 from shop.accounts.staff_admin import may_manage
-from shop.core.admin import BaseAdmin
+from shop.core.admin import BaseAdmin, admin_page
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
 from shop.members.attaching import attach_by_hand
@@ -44,7 +43,7 @@ class PeopleAdmin(BaseAdmin):
         return request.user.has_perm(f"accounts.delete_{self.opts.model_name}")
 
     @admin.action(description=_("Delete, with all personal data"), permissions=["erase"])
-    def erase(self, request: HttpRequest, chosen: QuerySet[Any]) -> TemplateResponse | None:
+    def erase(self, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
         if "confirmed" not in request.POST:
             text = _("This cannot be undone. Orders and payments stay in the books, without names.")
             return self.ask(request, chosen, _("Delete, with all personal data"), text=text)
@@ -63,14 +62,13 @@ class PeopleAdmin(BaseAdmin):
 
     def ask(
         self, request: HttpRequest, chosen: QuerySet[Any], title: object, **context: object
-    ) -> TemplateResponse | None:
+    ) -> HttpResponse | None:
         if chosen.count() > MAX_SELECTED:
             messages.error(request, _("Choose %d at most.") % MAX_SELECTED)
             return None
         context |= {"title": title, "opts": self.opts, "chosen": chosen}
         context |= {"action": request.POST["action"], "checkbox": ACTION_CHECKBOX_NAME}
-        context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, "admin/accounts/confirm.html", context)
+        return admin_page(request, "admin/accounts/confirm.html", context)
 
 
 @admin.register(User)
@@ -83,7 +81,7 @@ class HouseholdAdmin(PeopleAdmin, accounts.HouseholdAdmin):
     actions = ["attach", "erase"]
 
     @admin.action(description=_("Attach history to an account"), permissions=["change"])
-    def attach(self, request: HttpRequest, chosen: QuerySet[Household]) -> TemplateResponse | None:
+    def attach(self, request: HttpRequest, chosen: QuerySet[Household]) -> HttpResponse | None:
         form = AttachForm(request.POST if "confirmed" in request.POST else None)
         if not form.is_valid():
             return self.ask(request, chosen, _("Attach history to an account"), form=form)

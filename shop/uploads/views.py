@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
+from shop.core.admin import admin_page
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import staff_of
@@ -123,4 +123,4 @@ def _for_the_page(cause: str) -> str:
 
 
 def _page(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-    return render(request, f"imports/{name}.html", admin.site.each_context(request) | context)
+    return admin_page(request, f"imports/{name}.html", context)

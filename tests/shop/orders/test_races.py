@@ -184,7 +184,7 @@ def test_locking_in_the_order_of_the_cart_deadlocks(slots, monkeypatch, caplog):
         return {pk: lock_products([pk])[pk] for pk in ids}
 
     monkeypatch.setattr(recording, "lock_products", as_they_come)
-    assert outcomes(race(opposite_carts(slots[:2]))) == {201: 1, 500: 1}
+    assert outcomes(race(opposite_carts(slots[:2]))) == {201: 1, 503: 1}
     assert "deadlock detected" in caplog.text
 
 

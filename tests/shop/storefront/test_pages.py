@@ -55,7 +55,7 @@ def test_a_household_records_its_allergens_and_is_warned(shopper):
     shopper.post("/account/diet/", {"allergens": ["peanuts"]})
     assertContains(shopper.get("/search/?q=brittle"), "Contains peanuts.")
     assertNotContains(shopper.get("/"), "Brittle")
-    shopper.post("/account/diet/", {})
+    shopper.post("/account/diet/", {"initial-allergens": ["peanuts"]})
     assertNotContains(shopper.get("/search/?q=brittle"), "Contains peanuts.")
     assertContains(shopper.get(nuts.get_absolute_url()), "Contains peanuts.")
 

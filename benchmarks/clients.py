@@ -17,6 +17,7 @@ from config.waiting import wait_until
 
 CSRF = 32 * "x"
 PATIENCE = 300
+IDLE_PERCENT = 20
 
 
 class Browser:
@@ -111,6 +112,8 @@ def larder_up(grocer: Grocer, command: str = "up") -> Iterator[RunningShop]:
     with subprocess.Popen(arguments, env=grocer.environment, **quiet) as launcher:
         try:
             assert wait_until(serves, PATIENCE)
+            # One process answers before the others have built their indexes.
+            assert wait_until(lambda: psutil.cpu_percent(interval=1) < IDLE_PERCENT, PATIENCE)
             yield RunningShop(url, psutil.Process(launcher.pid))
         finally:
             launcher.terminate()

@@ -1,10 +1,13 @@
 """Stored fits, read back. One that is missing or unreadable leaves a working, plain shop."""
 
 import logging
+import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from django.db.models import BinaryField, Func, IntegerField
+from django.db.models.functions import Greatest, Length, Substr
 
 from recommender.arrays import Floats, Ints, UnreadableArraysError, unpack
 from recommender.household import (
@@ -31,7 +34,10 @@ from shop.core.current import current_shop
 logger = logging.getLogger(__name__)
 
 SHOP_FIT = "shop_fit"
+PIECE_BYTES = 2**20
 SETTINGS = Settings()
+# Or each of a web process's threads would load a copy of a new fit.
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +83,9 @@ class Knowledge:
 
 
 def current_knowledge() -> Knowledge:
-    return _knowledge(current_catalogue(), current_shop().revision(SHOP_FIT))
+    catalogue, version = current_catalogue(), current_shop().revision(SHOP_FIT)
+    with _loading:
+        return _knowledge(catalogue, version)
 
 
 @lru_cache(maxsize=1)
@@ -88,13 +96,24 @@ def _knowledge(catalogue: Catalogue, version: int) -> Knowledge:
 @lru_cache(maxsize=1)
 def _shop_fit(version: int) -> tuple[ShopModel, CoPurchases]:
     # A newer one may have replaced it since the version was read.
-    if stored := StoredShopFit.objects.last():
+    if pieces := _shop_fit_in_pieces():
+        [pk, *_], population, co_purchases = zip(*pieces, strict=True)
         try:
-            shop = ShopModel.from_arrays(unpack(stored.population))
-            return shop, CoPurchases.from_arrays(unpack(stored.co_purchases))
+            shop = ShopModel.from_arrays(unpack(b"".join(population)))
+            return shop, CoPurchases.from_arrays(unpack(b"".join(co_purchases)))
         except UnreadableArraysError:
-            _discard(stored)
+            _discard(StoredShopFit(pk=pk))
     return fit_shop(Purchases.none(), 1, SETTINGS), CoPurchases.none()
+
+
+def _shop_fit_in_pieces() -> list[tuple[int, bytes, bytes]]:
+    """A connection keeps a buffer as large as the largest row that it has ever read."""
+    columns = "population", "co_purchases"
+    longest = Greatest(*map(Length, columns), 1)
+    start = Func(1, longest, PIECE_BYTES, function="generate_series", output_field=IntegerField())
+    pieces = (Substr(each, start, PIECE_BYTES, output_field=BinaryField()) for each in columns)
+    newest = StoredShopFit.objects.filter(pk__in=StoredShopFit.objects.order_by("-pk")[:1])
+    return list(newest.values_list("pk", *pieces))
 
 
 def read_household_fit(stored: StoredHouseholdFit) -> HouseholdFit | None:

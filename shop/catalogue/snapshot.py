@@ -20,6 +20,8 @@ from shop.core.current import current_shop
 CATALOGUE = "catalogue"
 DEFAULT_EMOJI = "\N{SHOPPING TROLLEY}"
 TINTS = 8
+# Products read or indexed at a time. Python keeps for good what a larger batch would borrow.
+BATCH = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Index(Protocol):
     def overlay(self, listings: Mapping[int, Listing], /) -> Self: ...
 
 
+T = TypeVar("T")
 IndexT = TypeVar("IndexT", bound=Index)
 
 
@@ -87,7 +90,10 @@ class Catalogue:
     def index(self, empty: Callable[[], IndexT]) -> IndexT:
         """The index that starts as `empty()`: built once, then carried from edit to edit."""
         if empty not in self._indexes:
-            self._indexes[empty] = empty().overlay(dict(enumerate(self.listings)))
+            built = empty()
+            for first in range(0, len(self.listings), BATCH):
+                built = built.overlay(dict(enumerate(self.listings[first : first + BATCH], first)))
+            self._indexes[empty] = built
         index: IndexT = self._indexes[empty]
         return index
 
@@ -149,31 +155,40 @@ def _load_shelves() -> dict[int | None, Shelf]:
 
 def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[Listing]:
     changed = Product.objects.filter(revision__gt=after).order_by("pk")
+    copies: dict[Any, Any] = {}
+
+    def shared(value: T) -> T:
+        """Thousands of products have the same brand, size or facts, and need only one copy."""
+        one: T = copies.setdefault((type(value), value), value)
+        return one
+
     return [
         Listing(
             id=row.pk,
             name=row.name,
             sku=row.sku,
             barcode=row.barcode,
-            brand=row.brand__name or "",
-            brand_id=row.brand,
-            size=row.size,
+            brand=shared(row.brand__name or ""),
+            brand_id=shared(row.brand),
+            size=shared(row.size),
             # A category newer than `shelves` comes with a newer revision, which reads it again.
             category=(shelf := shelves.get(row.category) or Shelf()).names,
             category_facts=shelf.facts,
-            category_id=row.category,
-            type_id=row.type or row.mined_type or 0,
-            type_name=row.type__name or row.mined_type__name or "",
-            labels=tuple(row.labels),
-            attributes=tuple(sorted(row.attributes.items())),
+            category_id=shared(row.category),
+            type_id=shared(row.type or row.mined_type or 0),
+            type_name=shared(row.type__name or row.mined_type__name or ""),
+            labels=shared(tuple(row.labels)),
+            attributes=shared(tuple(sorted(row.attributes.items()))),
             on_sale=row.on_sale,
-            facts=Facts(
-                tuple(row.holds),
-                row.sensitive,
-                tuple(row.contains),
-                tuple(row.may_contain),
-                row.allergens_complete,
-                bool(row.min_age),
+            facts=shared(
+                Facts(
+                    tuple(row.holds),
+                    row.sensitive,
+                    tuple(row.contains),
+                    tuple(row.may_contain),
+                    row.allergens_complete,
+                    bool(row.min_age),
+                )
             ),
         )
         for row in changed.values_list(
@@ -182,5 +197,5 @@ def _load_listings(after: int, shelves: Mapping[int | None, Shelf]) -> list[List
             *("type", "type__name", "mined_type", "mined_type__name"),
             *("holds", "sensitive", "contains", "may_contain", "allergens_complete", "min_age"),
             named=True,
-        )
+        ).iterator(BATCH)
     ]

@@ -73,4 +73,5 @@ def main(samples: int = 41) -> None:
     with patch.object(buffer, "schedule_flush"):
         requests(samples)
     writes()
+    buffer.flush()  # now, so that it is rolled back with its trial
     transaction.set_rollback(True)

@@ -161,6 +161,14 @@ def test_the_shop_is_fitted_again_when_its_evidence_has_shrunk(grocery, cook):
     assert StoredShopFit.objects.get().version > before
 
 
+def test_a_shop_fit_of_many_pieces_is_read_back_whole(grocery, monkeypatch):
+    expected = current_knowledge().population_demand
+    monkeypatch.setattr("recommender.knowledge.PIECE_BYTES", 100)
+    fitting.refit_shop(today())
+    assert current_knowledge().population_demand == pytest.approx(expected)
+    assert StoredShopFit.objects.exists()
+
+
 def test_two_workers_never_fit_the_shop_at_once(grocery, monkeypatch):
     monkeypatch.setattr(tasks.refit_households, "delay", tasks.refit_households)
     StoredShopFit.objects.all().delete()

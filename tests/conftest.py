@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from celery import Task
 from hypothesis import settings as hypothesis_settings
@@ -21,6 +23,10 @@ def pytest_collection_modifyitems(items):
     result = yield
     items.sort(key=lambda item: "browser" in item.fixturenames)
     return result
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that was imported
 
 
 @pytest.fixture(autouse=True)

@@ -70,12 +70,22 @@ def brand(name):
 
 
 def product(name="Milk", price=100, *, aisle="", maker="", **fields):
-    fields.setdefault("sku", f"SKU{next(_numbers)}")
-    made = Product(name=name, price=price, **fields)
+    made = unsaved_product(name, price, **fields)
     made.category = category(aisle) if aisle else None
     made.brand = brand(maker) if maker else None
-    save_products([made], [], LONG_AGO)
-    return Product.objects.for_pricing().get(pk=made.pk)
+    [saved] = save_new([made])
+    return saved
+
+
+def unsaved_product(name, price=100, **fields):
+    fields.setdefault("sku", f"SKU{next(_numbers)}")
+    return Product(name=name, price=price, **fields)
+
+
+def save_new(products):
+    save_products(products, [], LONG_AGO)
+    saved = Product.objects.for_pricing().filter(pk__in=[each.pk for each in products])
+    return list(saved.order_by("pk"))
 
 
 def edit(product, now=None, **fields):

@@ -35,15 +35,19 @@ class Grocery:
 
 
 def stock_and_fit():
-    products = {
-        name: factories.product(name, 200, aisle=aisle)
+    shelves = {aisle: factories.category(aisle) for aisle in SHELVES}
+    named = [
+        factories.unsaved_product(name, 200, category=shelves[aisle])
         for aisle, names in SHELVES.items()
         for name in names
-    }
+    ]
     # Enough to make a list of everything dearer than a choice of aisle.
-    for aisle in SHELVES:
-        for number in range(6):
-            factories.product(f"Value {aisle.split(' > ')[1].lower()} {number}", aisle=aisle)
+    plain = [
+        factories.unsaved_product(f"Value {shelf.name.lower()} {number}", category=shelf)
+        for shelf in shelves.values()
+        for number in range(6)
+    ]
+    products = {each.name: each for each in factories.save_new(named + plain)[: len(named)]}
     grocery = Grocery(products, factories.user(), factories.user())
     for user, names in ((grocery.cook, COOK), (grocery.cat_owner, CAT_OWNER)):
         for weeks_ago in range(1, WEEKS + 1):

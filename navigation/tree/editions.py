@@ -14,7 +14,8 @@ from navigation.tree.pages import Plan
 from navigation.tree.plans import build_plan
 from navigation.tree.settings import LARDER, TreeSettings
 from recommender.arrays import Arrays, Floats, Ints, UnreadableArraysError
-from recommender.household.tables import Stored, are_columns, locate, look_up
+from recommender.household.tables import locate, look_up
+from recommender.stored import Stored, are_columns
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from recommender.arrays import Floats, Mask
 from recommender.household.settings import Settings
-from recommender.household.tables import Stored, are_columns
+from recommender.stored import Stored, are_columns
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from recommender.household.kitchen import LEAST_DEMAND, WEEK, Kitchen, read_kitc
 from recommender.household.pantry import Pantry, read_pantry
 from recommender.household.purchases import Corrections, Purchases
 from recommender.household.settings import Method, Settings
-from recommender.household.tables import Stored, are_columns, largest, look_up, scale_odds
+from recommender.household.tables import largest, look_up, scale_odds
 from recommender.household.tracking import Belief, Checkpoint, track
 from recommender.household.training import ShopModel
+from recommender.stored import Stored, are_columns
 
 PACE_WEEKS = 12  # how far back a household's orders a week are counted
 

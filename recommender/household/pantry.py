@@ -8,8 +8,9 @@ from recommender.arrays import Floats, Ints
 from recommender.household.kitchen import WEEK
 from recommender.household.process import utility_shares
 from recommender.household.purchases import UNTYPED, Purchases
-from recommender.household.tables import Stored, are_columns, have_rows, largest, locate
+from recommender.household.tables import largest, locate
 from recommender.household.tracking import Belief
+from recommender.stored import Stored, are_columns, have_rows
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,8 @@ from recommender.arrays import Floats, Ints, Mask
 from recommender.household.bundles import NO_COLUMN, discover_bundles
 from recommender.household.purchases import UNTYPED, Purchases, week_of
 from recommender.household.settings import Settings
-from recommender.household.tables import (
-    Stored,
-    Table,
-    are_columns,
-    grid,
-    have_rows,
-    have_shape,
-    largest,
-    look_up,
-    tabulate,
-)
+from recommender.household.tables import Table, grid, largest, look_up, tabulate
+from recommender.stored import Stored, are_columns, have_rows, have_shape
 
 TREND_WEEKS = 3
 # Sales that a ratio of counts is shrunk by, toward no effect.

@@ -12,7 +12,8 @@ from recommender.household.kitchen import Kitchen
 from recommender.household.particles import ParticleFilter, Particles
 from recommender.household.process import least_appetite, update_stock
 from recommender.household.settings import Settings
-from recommender.household.tables import Stored, are_columns, have_shape, largest, locate, look_up
+from recommender.household.tables import largest, locate, look_up
+from recommender.stored import Stored, are_columns, have_shape
 
 SERVINGS = np.arange(1.0, 8)[:, None]  # the forecast sums over plans of this many
 STOCK_QUANTILES = 8

@@ -13,8 +13,8 @@ from recommender.household.kitchen import read_kitchen
 from recommender.household.population import Population, fit_population
 from recommender.household.purchases import Corrections, Purchases, week_of
 from recommender.household.settings import Method, Settings
-from recommender.household.tables import Stored
 from recommender.household.tracking import track
+from recommender.stored import Stored
 
 
 @dataclass(frozen=True)

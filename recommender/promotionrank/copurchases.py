@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.arrays import Ints, Mask
-from recommender.household.tables import Stored, are_columns
 from recommender.promotionrank.partners import Counts, Partners
 from recommender.promotionrank.settings import DEFAULTS, PromotionRankSettings
+from recommender.stored import Stored, are_columns
 
 NO_TYPE = -1
 

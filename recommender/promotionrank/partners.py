@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.arrays import Floats, Ints, Mask
-from recommender.household.tables import Stored, are_columns
 from recommender.promotionrank.settings import PromotionRankSettings
+from recommender.stored import Stored, are_columns
 
 # Items whose pairs are counted at once, which bounds the memory that a fit needs.
 BLOCK = 200

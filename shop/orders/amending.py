@@ -140,6 +140,9 @@ def _draft(
             left[line.product_id] -= kept
             wording = Wording(stored.name, stored.size, stored.sold_by)
             parts.append((_still_offered(replace(line, quantity=kept), till), wording))
+    if any(left.values()) and till.shop.prices_include_tax != order.tax_included:
+        message = _("Our prices now show tax in another way. Please place a new order for more.")
+        raise Refusal("tax_changed", message)
     for pk, added in left.items():
         if added:
             _add(parts, till.line(products[pk], added, order.codes), Wording.of(products[pk]))

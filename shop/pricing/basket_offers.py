@@ -1,6 +1,6 @@
 """Offers on the basket as a whole. They come after the product offers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from shop.pricing.arithmetic import percent_of, split
@@ -28,16 +28,19 @@ def apply_basket_discounts(lines: Sequence[Line], spend: Sequence[int]) -> list[
     offers = earned(BASKET_DISCOUNTS, lines, spend)
     left = list(spend)
     shares: list[list[Share]] = [[] for _ in lines]
+    # By id: an amended order may have one promotion on its old terms and on its new.
+    given: Counter[int] = Counter()
     for coded in (False, True):
         contenders = {offer: at for offer, at in offers.items() if bool(offer.code) == coded}
         while contenders:
             savings = {
-                offer: _saving(offer, sum(left[index] for index in indexes))
+                offer: _saving(offer, sum(left[index] for index in indexes), given[offer.id])
                 for offer, indexes in contenders.items()
             }
             winner = max(savings, key=lambda offer: (savings[offer], -offer.id))
             if not savings[winner]:
                 break
+            given[winner.id] += savings[winner]
             taken = contenders[winner]
             amounts = split(savings[winner], [left[index] for index in taken])
             for index, amount in zip(taken, amounts, strict=True):
@@ -48,10 +51,10 @@ def apply_basket_discounts(lines: Sequence[Line], spend: Sequence[int]) -> list[
     return shares
 
 
-def _saving(offer: Offer, amount: int) -> int:
+def _saving(offer: Offer, amount: int, given: int) -> int:
     if offer.kind is Kind.BASKET_PERCENT_OFF:
         return percent_of(amount, offer.percent)
-    return min(offer.amount, amount)
+    return min(max(0, offer.amount - given), amount)
 
 
 def _still_earned(
@@ -62,7 +65,6 @@ def _still_earned(
     return {
         offer: rest
         for offer, indexes in contenders.items()
-        if offer.id != winner.id
-        and (rest := [index for index in indexes if index not in taken])
+        if (rest := [index for index in indexes if index not in taken])
         and sum(spend[index] for index in rest) >= offer.min_spend
     }

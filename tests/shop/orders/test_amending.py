@@ -72,11 +72,30 @@ def test_confirmed_units_keep_an_offer_whatever_became_of_it(household, milk, br
     assert Promotion.objects.get().times_used == 1
 
 
-def test_an_edited_basket_offer_is_not_given_twice(household, milk, bread):
-    offer = factories.promotion("basket_amount_off", amount=100)
+@pytest.mark.parametrize(("code", "change"), [("", {"amount": 90}), ("MINE", {"code": ""})])
+def test_an_edited_basket_offer_is_not_given_twice(household, milk, bread, code, change):
+    offer = factories.promotion("basket_amount_off", amount=100, code=code)
+    Cart.objects.create(household=household, codes=["MINE"])
     order = factories.order(household, {milk: 3}, FRIDAY)
-    edit_offer(offer, amount=90)
+    edit_offer(offer, **change)
     assert amend(order, {bread: 1}).discount == 100
+
+
+def test_confirmed_and_added_units_each_have_their_terms_of_a_percentage(household, milk, bread):
+    offer = factories.promotion("basket_percent_off", percent=10, min_spend=300)
+    order = factories.order(household, {milk: 3}, FRIDAY)
+    edit_offer(offer, min_spend=200)
+    assert lines(amend(order, {bread: 2})) == [("Milk", 3, 270), ("Bread", 2, 450)]
+    assert Promotion.objects.get().times_used == 1
+
+
+@pytest.mark.parametrize("included", [True, False])
+def test_nothing_is_added_once_shelf_prices_treat_tax_otherwise(household, milk, bread, included):
+    factories.shop(tax_rate=10, prices_include_tax=included)
+    order = factories.order(household, {milk: 3}, FRIDAY)
+    factories.shop(prices_include_tax=not included)
+    assert refused(order, {bread: 1}) == "tax_changed"
+    assert amend(order, {milk: 2}).total == (200 if included else 220)
 
 
 def test_added_units_complete_a_multibuy_and_removed_ones_undo_it(household, milk):

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -15,6 +16,14 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except Refusal as refusal:
         messages.error(request, refusal.message)
+
+
+@contextmanager
+def refusal_as_error(form: BaseForm) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, refusal.message)
 
 
 def redirect_back(request: HttpRequest, default: str) -> HttpResponseRedirect:

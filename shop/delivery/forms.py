@@ -43,8 +43,11 @@ class DestinationForm(forms.Form):
         self.addresses = {str(address.pk): address for address in saved}
         self.initial.setdefault("address", next(iter(self.addresses), NEW_ADDRESS))
         is_new = self.needs_address() and self.data.get("address") not in self.addresses
+        # What is typed is shown again even if it is not needed yet, as when no slot is chosen.
+        self.typed_address = {name: self.data[name] for name in AUTOCOMPLETE if self.data.get(name)}
         self.new_address = AddressForm(
             data if is_new else None,
+            initial=self.typed_address,
             instance=Address(household=household),
             use_required_attribute=False,
         )

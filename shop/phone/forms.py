@@ -125,6 +125,15 @@ class CallForm(DestinationForm):
         """A new household needs one even to collect, for its name and number."""
         return self.household.pk is None or super().needs_address()
 
+    def clean_address(self) -> str:
+        """The new address's fields are always shown, so they may be filled in by mistake."""
+        chosen: str = self.cleaned_data["address"]
+        if self.typed_address and chosen != NEW_ADDRESS:
+            raise forms.ValidationError(
+                _("Choose “A new address”, or clear the one that is typed.")
+            )
+        return chosen
+
     def call(self, quantities: Mapping[Product, int]) -> Call:
         data = self.cleaned_data
         return Call(

@@ -1,5 +1,7 @@
 """The admin's pages for taking an order by phone."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
@@ -17,6 +19,7 @@ from shop.catalogue.models import Product
 from shop.core.admin import admin_page
 from shop.core.current import format_money
 from shop.core.errors import Refusal
+from shop.core.views import refusal_as_error
 from shop.delivery.slots import openings
 from shop.fulfilment.access import may, staff_of
 from shop.orders.models import Order, Status
@@ -67,17 +70,13 @@ def order(request: HttpRequest, pk: int | None = None, reference: str = "") -> H
         lines = lines_of(quantities)
         if form.is_valid():
             call, agreed = form.call(quantities), form.cleaned_data["total"]
-            try:
+            with refusal_as_error(form):
                 if agreed is not None:
                     taken = take_order(call, now, key=form.cleaned_data["key"], total=agreed)
-                    return _confirmed(request, taken)
-            except Refusal as refusal:
-                form.add_error(None, refusal.message)
-            try:
+                    return _confirmed(request, taken, now)
+            # After a refusal the total is shown if it can be, and the reason is not given twice.
+            with suppress(Refusal) if form.errors else refusal_as_error(form):
                 priced = estimate(call, now)
-            except Refusal as refusal:
-                if not form.errors:
-                    form.add_error(None, refusal.message)
     context = {"household": household, "form": form, "lines": lines, "estimate": priced}
     return _page(request, "order", has_ordered=past.exists(), **context)
 
@@ -88,10 +87,14 @@ def _start(request: HttpRequest, last: Order | None) -> dict[Product, int]:
     return {found[pk]: quantity for pk, quantity in quantities.items()}
 
 
-def _confirmed(request: HttpRequest, order: Order) -> HttpResponse:
-    LogEntry.objects.log_actions(staff_of(request).pk, [order], ADDITION, _("Taken by phone"))
+def _confirmed(request: HttpRequest, order: Order, now: datetime) -> HttpResponse:
     words = {"number": order.number, "total": format_money(order.total)}
-    messages.success(request, _("Order %(number)s is confirmed, at %(total)s.") % words)
+    if order.placed_at == now:
+        LogEntry.objects.log_actions(staff_of(request).pk, [order], ADDITION, _("Taken by phone"))
+        messages.success(request, _("Order %(number)s is confirmed, at %(total)s.") % words)
+    else:
+        text = _("Order %(number)s had been placed already, at %(total)s. Nothing was changed.")
+        messages.warning(request, text % words)
     if may(request, "orders.view_order"):
         return redirect("admin:orders_order_change", order.pk)
     return redirect("phone")

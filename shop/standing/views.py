@@ -11,8 +11,7 @@ from django.views.decorators.http import require_POST
 from shop.accounts.models import household_of
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
-from shop.core.errors import Refusal
-from shop.core.views import refusal_as_message
+from shop.core.views import refusal_as_error, refusal_as_message
 from shop.delivery.models import Method
 from shop.orders.models import OPEN, Status
 from shop.standing import schedule
@@ -65,15 +64,11 @@ def edit(request: HttpRequest, order_id: int | None = None) -> HttpResponse:
     """Start it with the goods of the cart or of a past order, or change its terms."""
     household, visit = household_of(request), Visit.of(request)
     standing = schedule.standing_of(household)
-    goods = goods_of(request, order_id)
-    regulars = {} if standing else on_sale(goods)
+    regulars = {} if standing else on_sale(goods_of(request, order_id))
     form = TermsForm(request.POST or None, household, standing)
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             saved = schedule.save_standing(household, form.terms(), visit.now, regulars)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             messages.success(request, _("Your standing order is saved."))
             return redirect(saved)
     slots = schedule.first_openings(visit.now)

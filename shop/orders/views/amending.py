@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from shop.core.errors import Refusal
-from shop.core.views import refusal_as_message
+from shop.core.views import refusal_as_error, refusal_as_message
 from shop.delivery.slots import openings
 from shop.orders.amending import amend_order, preview_amendment
 from shop.orders.forms import AmendmentForm
@@ -32,14 +32,12 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     draft = None
     if form.is_valid():
         amendment, total = form.amendment(), form.cleaned_data["total"]
-        try:
+        with refusal_as_error(form):
             draft = preview_amendment(order, amendment, now)
             if "confirm" in request.POST and total is not None:
                 amend_order(order, amendment, now, version=order.version, total=total)
                 messages.success(request, _("Your order has been changed."))
                 return redirect(order)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     slots = openings(now)
     chosen = next((each for each in slots if each.key == request.POST.get("slot")), None)
     context = {"order": order, "form": form, "draft": draft, "slots": slots, "chosen": chosen}

@@ -14,8 +14,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from shop.accounts.models import household_of
 from shop.cart.visit import Visit
-from shop.core.errors import Refusal
 from shop.core.statements import statement
+from shop.core.views import refusal_as_error
 from shop.delivery.models import Method, Slot
 from shop.delivery.slots import Opening, openings
 from shop.orders.checkout import place_order, preview_checkout
@@ -32,11 +32,8 @@ def checkout(request: HttpRequest) -> HttpResponse:
         return redirect("cart")
     form = CheckoutForm(request.POST or None, household)
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             order = place_order(household, form.checkout(), visit.now)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             # A checkout that is sent again finds its order, whatever has become of it.
             if order.placed_at != visit.now:
                 text = _("This order had been placed already. Nothing was ordered twice.")

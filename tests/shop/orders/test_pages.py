@@ -18,15 +18,15 @@ ADDRESS = {"recipient": "Flat 2", "street": "2 New Road", "city": "Town", "postc
 
 
 @pytest.fixture
-def page(shopper, household, milk):
+def served(shopper, household, milk):
     factories.slot_pattern()
     factories.cart(household, {milk: 3})
     return shopper.get("/checkout/")
 
 
-def test_a_new_shopper_gives_an_address_which_is_saved(shopper, household, page):
-    assert "complete the address" in shopper.post("/checkout/", checkout_form(page)).text
-    done = shopper.post("/checkout/", checkout_form(page, **ADDRESS), follow=True)
+def test_a_new_shopper_gives_an_address_which_is_saved(shopper, household, served):
+    assert "complete the address" in shopper.post("/checkout/", checkout_form(served)).text
+    done = shopper.post("/checkout/", checkout_form(served, **ADDRESS), follow=True)
     assert "Your order is confirmed" in done.text
     assert household.addresses.get().label == Order.objects.get().address
 
@@ -41,24 +41,30 @@ def test_a_returning_shopper_finds_the_usual_slot_and_address_chosen(shopper, ho
     assert order.address == last.address
 
 
-def test_a_refusal_shows_the_new_total_and_keeps_what_was_typed(shopper, page, milk):
+def test_a_refusal_shows_the_new_total_and_keeps_what_was_typed(shopper, served, milk):
     factories.edit(milk, price=120)
-    again = shopper.post("/checkout/", checkout_form(page, **ADDRESS))
+    again = shopper.post("/checkout/", checkout_form(served, **ADDRESS))
     assert "now comes to $3.60" in again.text
     assert "2 New Road" in again.text
     shopper.post("/checkout/", checkout_form(again, **ADDRESS))
     assert Order.objects.get().total == 360
 
 
-def test_no_other_slot_is_picked_when_the_chosen_one_fills(shopper, page):
+def test_a_new_address_is_kept_while_the_slot_is_missing(shopper, served):
+    again = shopper.post("/checkout/", checkout_form(served, slot="", **ADDRESS))
+    assert "Please choose a slot." in again.text
+    assert "2 New Road" in again.text
+
+
+def test_no_other_slot_is_picked_when_the_chosen_one_fills(shopper, served):
     SlotPattern.objects.update(capacity=0)
     factories.slot_pattern(method="collection")
-    again = shopper.post("/checkout/", checkout_form(page, **ADDRESS))
+    again = shopper.post("/checkout/", checkout_form(served, **ADDRESS))
     assert "filled up" in again.text
     assert again.context["chosen"] is None
 
 
-def test_choosing_a_slot_swaps_in_the_summary_with_its_fee(shopper, page):
+def test_choosing_a_slot_swaps_in_the_summary_with_its_fee(shopper, served):
     SlotPattern.objects.update(fee=450)
     slot = openings(timezone.now())[-1].key
     summary = shopper.get("/checkout/", {"slot": slot}, headers={"HX-Request": "true"})
@@ -66,8 +72,8 @@ def test_choosing_a_slot_swaps_in_the_summary_with_its_fee(shopper, page):
     assert "<html" not in summary.text
 
 
-def test_resending_the_checkout_of_a_cancelled_order_does_not_thank(shopper, page):
-    form = checkout_form(page, **ADDRESS)
+def test_resending_the_checkout_of_a_cancelled_order_does_not_thank(shopper, served):
+    form = checkout_form(served, **ADDRESS)
     shopper.post("/checkout/", form, follow=True)
     cancel_order(Order.objects.get(), timezone.now())
     assert "Thank you" not in shopper.post("/checkout/", form, follow=True).text
@@ -179,7 +185,7 @@ def test_no_household_can_see_or_touch_the_order_of_another(shopper, api, milk):
 
 
 def test_the_token_and_address_of_another_household_are_useless(
-    shopper, api, household, page, milk
+    shopper, api, household, served, milk
 ):
     other = factories.user()
     factories.cart(other.household, {milk: 3})
@@ -188,7 +194,7 @@ def test_the_token_and_address_of_another_household_are_useless(
     by_token = api.post("/api/v1/orders/", own | {"cart_token": theirs["cart_token"]})
     assert by_token.json()["code"] == "cart_changed"
     assert api.post("/api/v1/orders/", own | {"address": theirs["address"]}).status_code == 400
-    shopper.post("/checkout/", checkout_form(page, address=theirs["address"]))
+    shopper.post("/checkout/", checkout_form(served, address=theirs["address"]))
     assert not household.orders.exists()
 
 

@@ -1,7 +1,7 @@
 from uuid import uuid4
 
 import pytest
-from celery import Task
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
@@ -93,6 +93,28 @@ def test_a_new_household_is_stored_only_with_its_order(desk, milk, slot):
     assert Order.objects.get().household.addresses.get().street == "2 Test Street"
 
 
+def test_a_typed_address_is_neither_lost_nor_passed_over(desk, household, milk, slot):
+    saved, url = factories.address(household), f"{PAGE}{household.pk}/"
+    form = OpenForm(desk, url).values | ADDRESS | {"address": "new", "form-0-product": milk.pk}
+    assertContains(desk.post(url, form), "2 Test Street")
+    form |= {"slot": slot, "total": 400}
+    both = desk.post(url, form | {"address": saved.pk})
+    assertContains(both, "or clear the one that is typed")
+    assertContains(both, "2 Test Street")
+    desk.post(url, form)
+    assert "2 Test Street" in Order.objects.get().address
+
+
+def test_a_page_that_was_confirmed_and_then_edited_says_that_nothing_changed(desk, milk, slot):
+    url = f"{PAGE}new/H-0123456789ab/"
+    form = OpenForm(desk, url).values | ADDRESS | {"slot": slot, "form-0-product": milk.pk}
+    form |= {"address": "new"}
+    assertContains(desk.post(url, form | {"total": 400}, follow=True), "is confirmed, at $4.00")
+    again = desk.post(url, form | {"form-0-quantity": 2, "total": 500}, follow=True)
+    assertContains(again, "had been placed already, at $4.00")
+    assert LogEntry.objects.count() == 1
+
+
 def test_the_api_previews_and_orders(clerk, body):
     api = factories.api_client(clerk)
     assert api.post(f"{API}preview/", body).json()["total"] == "5.00"
@@ -139,8 +161,7 @@ def test_it_takes_staff_with_the_permission(client, body):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_sent_many_times_at_once_it_gives_one_household_and_one_order(body, monkeypatch):
-    monkeypatch.setattr(Task, "apply_async", lambda *args, **kwargs: None)
+def test_sent_many_times_at_once_it_gives_one_household_and_one_order(body, no_broker):
     boss = factories.user(is_staff=True, is_superuser=True)
     assert outcomes(race([(factories.api_client(boss), API, body) for _ in range(5)])) == {201: 5}
     assert Order.objects.get().slot.booked == 1

@@ -30,7 +30,9 @@ def test_a_shopper_starts_from_the_cart_with_a_new_address(shopper, household, m
     assertContains(shopper.get("/orders/"), PAGE)
     assertContains(shopper.get(PAGE), "Start from my cart")
     form = {"every_weeks": 2, "address": "new", "cap": "40"}
-    assertContains(shopper.post(f"{PAGE}edit/", form), "Please choose a slot.")
+    slotless = shopper.post(f"{PAGE}edit/", form | ADDRESS)
+    assertContains(slotless, "Please choose a slot.")
+    assertContains(slotless, "2 Test Street")
     assertContains(shopper.post(f"{PAGE}edit/", form | {"slot": key()}), "complete the address")
     page = shopper.post(f"{PAGE}edit/", form | ADDRESS | {"slot": key()}, follow=True)
     for text in ("Every two weeks", "Thursday, 09:00", "2 Test Street", "$40.00", "Place held"):

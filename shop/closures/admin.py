@@ -12,10 +12,11 @@ from shop.closures.closing import affected_by, close_day
 from shop.core.admin import BaseAdmin, admin_page
 from shop.core.views import refusal_as_message
 from shop.delivery.models import ClosedDay
+from shop.fulfilment.forms import DayField
 
 
 class ClosingForm(forms.Form):
-    day = forms.DateField(label=_("Day"), widget=UnfoldAdminTextInputWidget({"type": "date"}))
+    day = DayField(label=_("Day"), widget=UnfoldAdminTextInputWidget({"type": "date"}))
     reason = forms.CharField(
         label=_("Reason"),
         help_text=_("The households read it."),

@@ -7,13 +7,10 @@ from rest_framework.response import Response
 from shop.closures.closing import affected_by, close_day
 from shop.core.api import Plain, or_refused, validated
 from shop.fulfilment.access import staff_endpoint
+from shop.fulfilment.api.serializers import DaySerializer
 
 
-class ClosingDaySerializer(Plain):
-    day = serializers.DateField()
-
-
-class ClosingSerializer(ClosingDaySerializer):
+class ClosingSerializer(DaySerializer):
     reason = serializers.CharField(max_length=100, default="", allow_blank=True)
 
 
@@ -28,10 +25,10 @@ class AffectedSerializer(Plain):
 class ClosureView(views.APIView):
     permission_classes = staff_endpoint("delivery.add_closedday")
 
-    @extend_schema(parameters=[ClosingDaySerializer], responses=AffectedSerializer(many=True))
+    @extend_schema(parameters=[DaySerializer], responses=AffectedSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The households that closing the day would affect."""
-        day = validated(ClosingDaySerializer, request.query_params)["day"]
+        day = validated(DaySerializer, request.query_params)["day"]
         return Response(AffectedSerializer(affected_by(day), many=True).data)
 
     @extend_schema(request=ClosingSerializer, responses=or_refused(AffectedSerializer(many=True)))

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from shop.core.errors import Refusal
+from shop.core.views import refusal_as_error
 from shop.fulfilment.access import staff_of, staff_page
 from shop.fulfilment.forms import DayField
 from shop.fulfilment.substitutes import find_product
@@ -30,12 +30,14 @@ class RecallForm(forms.Form):
 @staff_page(RECALL)
 def new(request: HttpRequest) -> HttpResponse:
     """Two steps on one page: see whom it reaches, then recall."""
-    initial = {"last_day": timezone.localdate(), **request.GET.dict()}
+    sku = request.GET.get("sku", "").replace("\0", "")
+    in_force = Recall.objects.filter(product__sku=sku, lifted_at=None).values().first()
+    initial = {"sku": sku, **(in_force or {"last_day": timezone.localdate()})}
     form = RecallForm(request.POST or None, initial=initial, label_suffix="")
     context = {"form": form, "recalls": Recall.objects.select_related("product__brand")[:LISTED]}
     if form.is_valid():
         data = form.cleaned_data
-        try:
+        with refusal_as_error(form):
             product = find_product(data.pop("sku"))
             # Only the product that was previewed: the form may have been edited since.
             if request.POST.get("confirm") == product.sku:
@@ -44,8 +46,6 @@ def new(request: HttpRequest) -> HttpResponse:
                 return redirect(made)
             reach = preview_recall(product, data["first_day"], data["last_day"])
             context |= {"product": product, "reach": reach}
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     return render(request, "recalls/new.html", context)
 
 

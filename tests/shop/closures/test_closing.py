@@ -1,3 +1,5 @@
+from datetime import time
+
 import pytest
 from django.contrib.auth.models import Permission
 from pytest_django.asserts import assertContains
@@ -86,3 +88,11 @@ def test_it_takes_staff_with_the_permission(bookings, client):
     assert (len(listed), listed[0]["emails"], listed[0]["phones"]) == (3, [], ["030 5550"])
     assert api.post(API, {"day": THURSDAY}).json() == listed
     assert api.get(API, {"day": THURSDAY}).json() == []
+
+
+def test_an_implausible_day_is_an_error_in_the_input(admin_client, admin_user):
+    factories.shop(time_zone="America/New_York")
+    factories.slot_pattern(starts=time(20), ends=time(22))
+    day = {"day": "9999-12-31"}
+    assert admin_client.post(PAGE, day).context["form"].errors
+    assert factories.api_client(admin_user).post(API, day).json()["code"] == "invalid"

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -171,6 +172,17 @@ def test_the_admin_action_previews_and_then_recalls(admin_client, user, househol
     page = admin_client.post("/staff/recalls/", form | {"confirm": brie.sku}, follow=True)
     assert "Bin it." in Mail.objects.get().body
     assert "Lifted on" in admin_client.post(page.request["PATH_INFO"], follow=True).text
+
+
+def test_a_recall_with_long_advice_can_be_run_again_from_its_page(admin_client, brie):
+    advice = "Μην το φάτε. " * 150
+    made = recall_product(brie, ago(7), ago(1), advice, staff(), timezone.now())
+    [link] = re.findall(
+        r'"(/staff/recalls/\?[^"]*)"', admin_client.get(made.get_absolute_url()).text
+    )
+    assert len(link) < 4094  # the longest request line that gunicorn takes
+    form = admin_client.get(link).context["form"]
+    assert [field.value() for field in form] == [brie.sku, ago(7), ago(1), advice]
 
 
 def test_the_api_previews_recalls_and_lifts(household, brie, feta):

@@ -2,8 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.db.models.sql.compiler import SQLCompiler
+from django.test.utils import CaptureQueriesContext
 
 from shop.catalogue.models import Product
+from shop.core.locks import locking
 from shop.core.statements import statement
 from tests import factories
 
@@ -40,6 +43,23 @@ def test_it_is_built_once_and_read_afresh():
     Product.objects.update(price=150)
     assert prices(product.sku) == [150]
     assert len(builds) == 1
+
+
+def test_django_compiles_nothing_after_the_first_call(monkeypatch):
+    """It rests on Django's private ways, so a new release must not quietly make it slow."""
+    product = factories.product()
+    by_id = statement(lambda pk: Product.objects.filter(pk=pk))
+    by_id(0)
+    monkeypatch.delattr(SQLCompiler, "as_sql")
+    assert by_id(product.pk) == [product]
+
+
+def test_a_statement_can_lock():
+    product = factories.product()
+    locked = statement(lambda pk: locking(Product.objects.filter(pk=pk)))
+    with CaptureQueriesContext(connection) as queries:
+        assert (locked(0), locked(product.pk)) == ([], [product])
+    assert all("FOR NO KEY UPDATE" in query["sql"] for query in queries)
 
 
 def test_an_argument_stays_text():

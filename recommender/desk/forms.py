@@ -17,7 +17,8 @@ from shop.pricing.terms import PRODUCT_KINDS, Kind, Offer
 from shop.promotions import wording
 from shop.promotions.drafts import Draft, Scope, product_ids
 from shop.promotions.history import plain
-from shop.promotions.models import ALL_TERMS, EDITABLE_FIELDS, TERMS, Promotion
+from shop.promotions.kinds import ALL_TERMS, TERMS
+from shop.promotions.models import EDITABLE_FIELDS, Promotion
 
 # Pausing has its own button.
 TYPED_FIELDS = [name for name in EDITABLE_FIELDS if name != "paused"]

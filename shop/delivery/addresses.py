@@ -28,6 +28,13 @@ def remember_address(address: Address, now: datetime) -> None:
     Address.objects.filter(pk=address.pk or save_address(address).pk).update(last_used_at=now)
 
 
+def require_deliverable(address: Address | None, household_id: int) -> Address:
+    if address is None or address.household_id != household_id:
+        raise Refusal("address_needed", _("Please give an address for the delivery."))
+    require_served(address.postcode)
+    return address
+
+
 def require_served(postcode: str) -> None:
     if not is_served(postcode, current_shop().postcodes):
         raise Refusal("postcode_not_served", _("Sorry, we do not deliver to %s.") % postcode)

@@ -54,6 +54,16 @@ class AddressSerializer(serializers.ModelSerializer[Address]):
         )
 
 
+class OwnAddress(serializers.PrimaryKeyRelatedField[Address]):
+    queryset = Address.objects.none()
+
+    def __init__(self) -> None:
+        super().__init__(default=None, allow_null=True, pk_field=serializers.IntegerField())
+
+    def get_queryset(self) -> QuerySet[Address]:
+        return household_of(self.context["request"]).addresses.all()
+
+
 class AddressViewSet(viewsets.ModelViewSet[Address]):
     """The household's saved addresses, the one used last first."""
 

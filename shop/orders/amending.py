@@ -23,10 +23,11 @@ from shop.delivery.models import Address
 from shop.delivery.slots import Opening, book_slot, find_opening, require_place
 from shop.orders import recording
 from shop.orders.lifecycle import lock_order, require_changeable
-from shop.orders.models import Order, line_from_json
+from shop.orders.models import Order
 from shop.orders.notices import notify
 from shop.orders.recording import Wording
 from shop.pricing.quote import Delivery, PricedLine, Quote, quote
+from shop.pricing.stored import line_from_json
 from shop.pricing.terms import Line
 from shop.promotions.limits import exchange_uses
 from shop.promotions.till import Till

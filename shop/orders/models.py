@@ -1,8 +1,6 @@
 from collections import Counter
-from dataclasses import asdict, replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -17,8 +15,9 @@ from shop.catalogue.models import PRICED_PER, Product, SoldBy
 from shop.core.fields import MoneyField, percent_field
 from shop.core.money import Currency
 from shop.delivery.models import Slot
+from shop.pricing.stored import offer_from_json
 from shop.pricing.supply import Charge
-from shop.pricing.terms import Kind, Line, Offer
+from shop.pricing.terms import Line
 from shop.promotions.models import Promotion
 
 
@@ -195,24 +194,6 @@ class OrderLine(models.Model):
             offers=tuple(map(offer_from_json, self.offers)),
             was=self.was,
         )
-
-
-def offer_to_json(offer: Offer) -> dict[str, Any]:
-    return asdict(offer) | {"percent": str(offer.percent)}
-
-
-def offer_from_json(terms: dict[str, Any]) -> Offer:
-    return replace(Offer(**terms), kind=Kind(terms["kind"]), percent=Decimal(terms["percent"]))
-
-
-def line_to_json(line: Line) -> dict[str, Any]:
-    offers = list(map(offer_to_json, line.offers))
-    return asdict(line) | {"tax_rate": str(line.tax_rate), "offers": offers}
-
-
-def line_from_json(terms: dict[str, Any]) -> Line:
-    offers = tuple(map(offer_from_json, terms["offers"]))
-    return replace(Line(**terms), tax_rate=Decimal(terms["tax_rate"]), offers=offers)
 
 
 class Discount(models.Model):

@@ -10,11 +10,12 @@ from shop.catalogue.models import Product
 from shop.core.current import current_shop, format_money
 from shop.core.errors import Refusal
 from shop.core.locks import lock
-from shop.delivery.addresses import require_served
+from shop.delivery.addresses import require_deliverable, require_served
 from shop.delivery.models import Address, Method, Slot
 from shop.delivery.slots import Opening
-from shop.orders.models import Discount, Order, OrderLine, offer_to_json
+from shop.orders.models import Discount, Order, OrderLine
 from shop.pricing.quote import Quote
+from shop.pricing.stored import offer_to_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,13 +65,11 @@ def destination(order: Order, method: str, address: Address | None) -> tuple[str
     """Where the order is handed over, and the postcode if it is delivered there."""
     if method == Method.COLLECTION:
         return current_shop().collection_address, ""
-    label, postcode = (
-        (address.label, address.postcode) if address else (order.address, order.postcode)
-    )
-    if not postcode or (address and address.household_id != order.household_id):
-        raise Refusal("address_needed", _("Please give an address for the delivery."))
-    require_served(postcode)
-    return label, postcode
+    if address is None and order.postcode:
+        require_served(order.postcode)
+        return order.address, order.postcode
+    address = require_deliverable(address, order.household_id)
+    return address.label, address.postcode
 
 
 def set_slot(order: Order, slot: Slot, opening: Opening) -> None:

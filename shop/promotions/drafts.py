@@ -12,14 +12,8 @@ from django.utils.translation import ngettext
 
 from shop.catalogue.models import Brand, Category, Product
 from shop.promotions import wording
-from shop.promotions.models import (
-    ALL_TERMS,
-    MAX_NAME,
-    TERMS,
-    Promotion,
-    require_scope,
-    scope_column,
-)
+from shop.promotions.kinds import ALL_TERMS, TERMS, require_scope
+from shop.promotions.models import MAX_NAME, Promotion, scope_column
 
 MAX_PRODUCTS = 20_000
 MAX_GROUPINGS = 200

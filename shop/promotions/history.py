@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from shop.accounts.models import User
 from shop.catalogue.models import ANCESTORS, Category
 from shop.core.current import current_shop, format_money
+from shop.promotions.kinds import KIND_LABELS
 from shop.promotions.models import (
     EDITABLE_FIELDS,
-    KIND_LABELS,
     SCOPES,
     Action,
     Change,

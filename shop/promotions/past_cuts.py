@@ -13,6 +13,7 @@ from shop.pricing.terms import PRICE_CUTS, Kind, Offer
 from shop.promotions.drafts import Scope, scopes_of
 from shop.promotions.models import PastCut, Promotion
 
+# How long a sale that has ended is remembered.
 KEPT = timedelta(days=366)
 
 

@@ -10,10 +10,11 @@ from shop.accounts.evidence import record_evidence
 from shop.catalogue.stock import reserve
 from shop.fulfilment.picking import Pick, apply_picks
 from shop.orders.lifecycle import cancel_order, lock_order, revise
-from shop.orders.models import OPEN, Order, line_to_json
+from shop.orders.models import OPEN, Order
 from shop.orders.notices import mail_about
 from shop.orders.recording import lock_products
 from shop.orders.supplies import Item, items_of
+from shop.pricing.stored import line_to_json
 from shop.promotions.limits import exchange_uses
 from shop.recalls.models import Recall
 

@@ -32,10 +32,10 @@ from shop.standing.notices import tell, withdraw_notice
 from shop.standing.places import (
     call_off,
     hold_places,
-    is_offered,
     lock_standing,
     not_offered,
     openings_of,
+    window_problem,
 )
 from shop.standing.regulars import quantities_of
 from shop.standing.schedule import pause
@@ -84,8 +84,7 @@ def _keep_up(standing: StandingOrder, now: datetime) -> None:
         return
     if not recipients(standing.household_id):
         pause(standing, now, _("We have no email address to announce your orders to."))
-    elif not is_offered(standing):
-        reason = _("We no longer offer that time. Please choose another.")
+    elif reason := window_problem(standing):
         pause(standing, now, reason)
         tell(standing, "paused", reason=reason)
     else:

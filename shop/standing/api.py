@@ -12,8 +12,7 @@ from shop.cart.api import WantedSerializer, WarningSerializer, by_product
 from shop.cart.services import MAX_LINES
 from shop.catalogue.snapshot import current_catalogue
 from shop.core.api import Money, Plain, or_refused, validated
-from shop.delivery.api import SlotSerializer
-from shop.orders.api.serializers import OwnAddress
+from shop.delivery.api import OwnAddress, SlotSerializer
 from shop.standing import schedule
 from shop.standing.filling import obstacle
 from shop.standing.models import Occurrence, Regular, StandingOrder
@@ -81,7 +80,7 @@ class StandingTermsSerializer(Plain):
         help_text="The next delivery's key from /slots/. Leave it out to keep the day and time.",
     )
     every_weeks = serializers.ChoiceField(StandingOrder.Rhythm.choices, default=1)
-    address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
+    address = OwnAddress()
     note = serializers.CharField(max_length=500, default="", allow_blank=True)
     cap = Money(default=None, allow_null=True, help_text="Add suggestions up to this total.")
     age_confirmed = serializers.BooleanField(default=False)

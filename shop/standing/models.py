@@ -80,6 +80,9 @@ class StandingOrder(models.Model):
     def falls_on(self, day: date) -> bool:
         return day >= self.first_day and (day - self.first_day).days % (7 * self.every_weeks) == 0
 
+    def runs_on(self, day: date) -> bool:
+        return self.is_active and self.falls_on(day)
+
     def days_from(self, today: date) -> list[date]:
         """As far ahead as places are held."""
         days = (today + timedelta(days=ahead) for ahead in range(HOLD_AHEAD.days + 1))
@@ -161,7 +164,7 @@ class Occurrence(models.Model):
         return self.order.can_change(now) if self.order else self.stage in PENDING
 
     def can_restore(self, now: datetime) -> bool:
-        on_schedule = self.standing.is_active and self.standing.falls_on(self.day)
+        on_schedule = self.standing.runs_on(self.day)
         return self.is_called_off and on_schedule and leaves_notice(self.cutoff_at, now)
 
 

@@ -25,13 +25,14 @@ def lock_standing(standing: StandingOrder) -> StandingOrder:
     return standing
 
 
-def is_offered(standing: StandingOrder) -> bool:
-    return SlotPattern.objects.filter(
+def window_problem(standing: StandingOrder) -> str:
+    patterns = SlotPattern.objects.filter(
         method=standing.method,
         starts=standing.starts,
         ends=standing.ends,
         weekdays__contains=[standing.first_day.weekday()],
-    ).exists()
+    )
+    return "" if patterns.exists() else _("We no longer offer that time. Please choose another.")
 
 
 def openings_of(standing: StandingOrder, days: list[date]) -> dict[date, Opening]:
@@ -55,8 +56,8 @@ def hold_places(standing: StandingOrder, now: datetime) -> None:
     for each in list(by_week.values()):
         # One that is missed for a day still ahead, as on a closed day, may do on another.
         movable = each.stage == Stage.MISSED and each.day > today and each.order_id is None
-        wanted = standing.is_active and standing.falls_on(each.day)
-        if (each.stage in PENDING and not wanted) or (movable and not standing.falls_on(each.day)):
+        unwanted = each.stage in PENDING and not standing.runs_on(each.day)
+        if unwanted or (movable and not standing.falls_on(each.day)):
             release_slot(each.slot_id)
             by_week.pop(each.week).delete()
     for day in days:

@@ -11,7 +11,7 @@ from shop.accounts.models import Household
 from shop.core.current import current_shop
 from shop.core.errors import Refusal
 from shop.core.locks import lock_one
-from shop.delivery.addresses import require_served, save_address
+from shop.delivery.addresses import require_deliverable, save_address
 from shop.delivery.models import Address, Method
 from shop.delivery.slots import Opening, find_opening, openings
 from shop.orders.lifecycle import cancel_order
@@ -24,7 +24,7 @@ from shop.standing.models import (
     week_of,
 )
 from shop.standing.notices import withdraw_notice
-from shop.standing.places import call_off, hold_places, is_offered, lock_standing
+from shop.standing.places import call_off, hold_places, lock_standing, window_problem
 from shop.standing.regulars import set_regulars
 
 State = StandingOrder.State
@@ -105,8 +105,8 @@ def restore(standing: StandingOrder, day: date, now: datetime) -> None:
     occurrence = _occurrence(standing, day)
     if not occurrence.is_called_off:
         return
-    if not (standing.is_active and standing.falls_on(day)):
-        raise Refusal("not_scheduled", _("Your standing order does not run on that day."))
+    if not standing.runs_on(day):
+        raise _not_scheduled()
     _forget(occurrence)
     hold_places(standing, now)
     _require_place(standing, day)
@@ -125,8 +125,8 @@ def resume(standing: StandingOrder, now: datetime) -> None:
     """Days that have filled up meanwhile wait for a place."""
     standing = lock_standing(standing)
     if standing.state == State.PAUSED:
-        if not is_offered(standing):
-            raise Refusal("slot_closed", _("We no longer offer that time. Please choose another."))
+        if problem := window_problem(standing):
+            raise Refusal("slot_closed", problem)
         standing.state, standing.pause_reason = State.ACTIVE, ""
         hold_places(standing, now)
 
@@ -155,16 +155,14 @@ def _move(standing: StandingOrder, opening: Opening, now: datetime) -> None:
 def _destination(standing: StandingOrder, address: Address | None) -> Address | None:
     if standing.method == Method.COLLECTION:
         return None
-    if address is None or address.household_id != standing.household_id:
-        raise Refusal("address_needed", _("Please give an address for the delivery."))
-    require_served(address.postcode)
+    address = require_deliverable(address, standing.household_id)
     return address if address.pk else save_address(address)
 
 
 def _occurrence(standing: StandingOrder, day: date) -> Occurrence:
     if occurrence := standing.occurrences.filter(day=day).first():
         return occurrence
-    raise Refusal("not_scheduled", _("Your standing order does not run on that day."))
+    raise _not_scheduled()
 
 
 def _require_place(standing: StandingOrder, day: date) -> None:
@@ -178,6 +176,10 @@ def _require_place(standing: StandingOrder, day: date) -> None:
 def _forget(occurrence: Occurrence) -> None:
     withdraw_notice(occurrence)
     occurrence.delete()
+
+
+def _not_scheduled() -> Refusal:
+    return Refusal("not_scheduled", _("Your standing order does not run on that day."))
 
 
 def _too_late() -> Refusal:

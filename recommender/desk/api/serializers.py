@@ -11,7 +11,8 @@ from shop.catalogue.models import Brand, Category
 from shop.core.api import Money, Plain
 from shop.promotions import wording
 from shop.promotions.drafts import MAX_GROUPINGS, MAX_PRODUCTS, Draft, Scope, product_ids
-from shop.promotions.models import EDITABLE_FIELDS, KIND_LABELS, SCOPES, Change, Promotion, State
+from shop.promotions.kinds import KIND_LABELS
+from shop.promotions.models import EDITABLE_FIELDS, SCOPES, Change, Promotion, State
 
 KIND_CHOICES = list(KIND_LABELS.items())
 

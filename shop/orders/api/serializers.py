@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from shop.accounts.models import household_of
 from shop.cart.api import (
     ShareSerializer,
     TotalsSerializer,
@@ -17,8 +16,7 @@ from shop.cart.services import MAX_LINES
 from shop.catalogue.models import Product
 from shop.core.api import Money, Plain
 from shop.core.representation import Quick
-from shop.delivery.api import WindowSerializer
-from shop.delivery.models import Address
+from shop.delivery.api import OwnAddress, WindowSerializer
 from shop.orders.amending import Draft
 from shop.orders.models import Discount, Order, OrderLine, Supply
 
@@ -163,17 +161,10 @@ class SlotChoiceSerializer(Plain):
     slot = serializers.CharField(max_length=60, help_text="A key from /slots/.")
 
 
-class OwnAddress(serializers.PrimaryKeyRelatedField[Address]):
-    queryset = Address.objects.none()
-
-    def get_queryset(self) -> QuerySet[Address]:
-        return household_of(self.context["request"]).addresses.all()
-
-
 class CheckoutSerializer(SlotChoiceSerializer):
     cart_token = serializers.CharField(max_length=10_000, help_text="From /checkout/.")
     total = Money(help_text="The total that the shopper saw.")
-    address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
+    address = OwnAddress()
     note = serializers.CharField(max_length=500, default="", allow_blank=True)
     age_confirmed = serializers.BooleanField(default=False)
     allow_substitutes = serializers.BooleanField(
@@ -191,7 +182,7 @@ class AmendmentSerializer(Plain):
     )
     with_cart = serializers.BooleanField(default=False, help_text="Move the cart into it too.")
     slot = serializers.CharField(max_length=60, default="", allow_blank=True)
-    address = OwnAddress(default=None, allow_null=True, pk_field=serializers.IntegerField())
+    address = OwnAddress()
     age_confirmed = serializers.BooleanField(default=False)
 
     def validate_lines(self, lines: list[dict[str, Any]]) -> dict[int, int]:

@@ -56,6 +56,7 @@ urlpatterns = [
     path("tokens/<int:pk>/", clients.TokenView.as_view()),
     path("tokens/current/", clients.CurrentTokenView.as_view()),
     path("accounts/", credentials.SignUpView.as_view()),
+    path("accounts/signup/confirm/", credentials.FinishSignUpView.as_view()),
     path("accounts/reset/", credentials.RequestResetView.as_view()),
     path("accounts/reset/confirm/", credentials.ResetView.as_view()),
     path("account/", credentials.AccountView.as_view()),

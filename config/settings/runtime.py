@@ -94,6 +94,7 @@ EMAIL_FILE_PATH = _home.mail
 EMAIL_TIMEOUT = 20
 if _mail_url := os.environ.get("EMAIL_URL"):
     globals().update(environment.parse_mail_server(_mail_url))
+SIGN_UP_BY_MAIL = bool(_mail_url)  # see shop.accounts.signing_up
 
 # Logging
 

@@ -1,19 +1,17 @@
-"""Signing up, and passwords. A new password ends every other session, and every token."""
-
-from contextlib import suppress
+"""Passwords. A new one ends every other session, and every token."""
 
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from shop.accounts import limits
 from shop.accounts.models import Household, User, lock_account
 from shop.accounts.notices import write_to
 from shop.accounts.signals import account_reclaimed, password_changed
-from shop.accounts.verification import mark_verified, send_verification
-from shop.core.errors import Refusal, TooFast
+from shop.accounts.verification import mark_verified
+from shop.core.errors import Refusal
 
 
 class ResetTokens(PasswordResetTokenGenerator):
@@ -27,22 +25,6 @@ class ResetTokens(PasswordResetTokenGenerator):
 reset_tokens = ResetTokens()
 
 
-def sign_up(client: str, email: str, password: str) -> User:
-    """The account can shop at once, as the shop may have no mail server."""
-    limits.SIGN_UPS.spend(client)
-    _require_strong("password", password, User(email=email))
-    with transaction.atomic():
-        try:
-            user = User.objects.create_user(email, password)
-        except IntegrityError as error:
-            message = _("This address has an account. Sign in, or reset the password.")
-            raise ValidationError({"email": message}) from error
-        # Never a refusal, or a stranger could keep the address's owner from signing up.
-        with suppress(TooFast):
-            send_verification(user)
-    return user
-
-
 def require_password(user: User, password: str) -> None:
     """Before anything that a borrowed browser or a stolen token must not be enough for."""
     limits.PASSWORD_CHECKS.spend(str(user.pk))
@@ -52,7 +34,7 @@ def require_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def change_password(user: User, new_password: str) -> None:
-    _require_strong("new_password", new_password, user)
+    require_strong("new_password", new_password, user)
     user.set_password(new_password)
     user.save(update_fields=["password"])
     password_changed.send(User, user=user)
@@ -100,7 +82,7 @@ def _require_token(user: User | None, token: str) -> User:
     return user
 
 
-def _require_strong(field: str, password: str, user: User) -> None:
+def require_strong(field: str, password: str, user: User) -> None:
     try:
         validate_password(password, user)
     except ValidationError as error:

@@ -4,7 +4,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shop.accounts import credentials, verification
+from shop.accounts import credentials, signing_up, verification
 from shop.accounts.forms import MAX_PASSWORD
 from shop.accounts.models import User, account_of
 from shop.core.api import Plain, or_refused, validated
@@ -41,6 +41,10 @@ class SignUpSerializer(EmailSerializer):
     password = _password("At least 8 characters.")
 
 
+class FinishSignUpSerializer(KeySerializer):
+    password = _password("At least 8 characters.")
+
+
 class NewAddressSerializer(EmailSerializer, PasswordSerializer):
     pass
 
@@ -62,10 +66,26 @@ class GuestActionView(views.APIView):
 
 
 class SignUpView(GuestActionView):
-    @extend_schema(request=SignUpSerializer, responses=or_refused(AccountSerializer, 201))
+    @extend_schema(
+        request=SignUpSerializer, responses={**or_refused(AccountSerializer, 201), 202: None}
+    )
     def post(self, request: Request) -> Response:
-        """Sign up, and have a link mailed. The account can get a token and shop at once."""
-        user = credentials.sign_up(client_of(request), **validated(SignUpSerializer, request.data))
+        """Sign up.
+
+        A shop that can send mail answers 202 for any address, keeps no password, and mails a key.
+        Any other answers 201, and the account can get a token and shop at once.
+        """
+        user = signing_up.sign_up(client_of(request), **validated(SignUpSerializer, request.data))
+        if user is None:
+            return Response(status=status.HTTP_202_ACCEPTED)
+        return Response(AccountSerializer(user).data, status.HTTP_201_CREATED)
+
+
+class FinishSignUpView(GuestActionView):
+    @extend_schema(request=FinishSignUpSerializer, responses=or_refused(AccountSerializer, 201))
+    def post(self, request: Request) -> Response:
+        """After a 202: make the account, with its address verified."""
+        user = signing_up.finish_sign_up(**validated(FinishSignUpSerializer, request.data))
         return Response(AccountSerializer(user).data, status.HTTP_201_CREATED)
 
 

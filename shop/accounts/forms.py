@@ -61,6 +61,10 @@ class SignUpForm(EmailForm):
     password = password_field(_("Password"), new=True)
 
 
+class FirstPasswordForm(ActionForm):
+    password = password_field(_("Password"), new=True)
+
+
 class PasswordForm(ActionForm):
     password = password_field(_("Your password"))
 

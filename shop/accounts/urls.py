@@ -9,6 +9,12 @@ urlpatterns = [
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
     path("signup/", views.SignUpView.as_view(), name="account_signup"),
+    path(
+        "signup/sent/",
+        TemplateView.as_view(template_name="account/signup_sent.html"),
+        name="account_signup_sent",
+    ),
+    path("signup/key/<str:key>/", views.finish_sign_up, name="account_signup_from_key"),
     path("email/", views.change_address, name="account_email"),
     path("email/resend/", views.resend, name="account_resend"),
     path("confirm-email/<str:key>/", views.verify, name="account_confirm_email"),

@@ -1,11 +1,13 @@
 """The pages about an account's address and password. django-allauth signs in and out."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import RedirectURLMixin
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -13,7 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 from django.views.generic import FormView
 
-from shop.accounts import credentials, forms, verification
+from shop.accounts import credentials, forms, signing_up, verification
 from shop.accounts.models import User, account_of
 from shop.core.errors import Refusal
 from shop.core.rates import client_of
@@ -21,17 +23,40 @@ from shop.core.views import redirect_back, refusal_as_message
 
 
 @method_decorator([never_cache, sensitive_post_parameters()], name="dispatch")
-class SignUpView(RedirectURLMixin, FormView[forms.SignUpForm]):
-    form_class = forms.SignUpForm
+class SignUpView(RedirectURLMixin, FormView[forms.EmailForm]):
     template_name = "account/signup.html"
-    next_page = "home"
 
-    def form_valid(self, form: forms.SignUpForm) -> HttpResponse:
+    def get_form_class(self) -> type[forms.EmailForm]:
+        return forms.EmailForm if settings.SIGN_UP_BY_MAIL else forms.SignUpForm
+
+    def form_valid(self, form: forms.EmailForm) -> HttpResponse:
+        destination = self.get_redirect_url()
         with form.showing_errors() as data:
-            login(self.request, credentials.sign_up(client_of(self.request), **data))
-            messages.success(self.request, _("Welcome! Your account is ready."))
-            return super().form_valid(form)
+            if user := signing_up.sign_up(client_of(self.request), destination=destination, **data):
+                return _welcome(self.request, user, destination)
+            query = {"next": destination} if destination else None
+            return redirect(reverse("account_signup_sent", query=query))
         return self.form_invalid(form)
+
+
+@sensitive_post_parameters()
+@never_cache
+def finish_sign_up(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        email, destination = signing_up.read_link(key)
+    except Refusal as refusal:
+        return render(request, "account/signup_finish.html", {"problem": refusal.message})
+    form = forms.FirstPasswordForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_errors() as data:
+            return _welcome(request, signing_up.finish_sign_up(key, **data), destination)
+    return render(request, "account/signup_finish.html", {"form": form, "email": email})
+
+
+def _welcome(request: HttpRequest, user: User, destination: str) -> HttpResponse:
+    login(request, user)
+    messages.success(request, _("Welcome! Your account is ready."))
+    return HttpResponseRedirect(destination or reverse("home"))
 
 
 @never_cache

@@ -12,6 +12,7 @@ from typing import IO
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
 FOLDER = "photos"
@@ -57,15 +58,17 @@ def forget_photos_besides(in_use: Set[str]) -> None:
 def renditions(file: IO[bytes]) -> tuple[Rendition, Rendition]:
     """Photo and thumbnail: upright, and without the camera's metadata. Raises ValueError."""
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise ValueError(f"a photo can be {MAX_BYTES // 2**20} MB at most")
+        raise ValueError(_("a photo can be %s MB at most") % (MAX_BYTES // 2**20))
     try:
         with Image.open(file, formats=FORMATS) as original:
             if original.width * original.height > MAX_PIXELS:
-                raise ValueError(f"a photo can have {MAX_PIXELS // 10**6} megapixels at most")
+                raise ValueError(
+                    _("a photo can have %s megapixels at most") % (MAX_PIXELS // 10**6)
+                )
             original.thumbnail((PHOTO_EDGE, PHOTO_EDGE))
             image = ImageOps.exif_transpose(original).convert("RGBA")
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise ValueError("it is not a readable JPEG, PNG, WebP, AVIF or GIF picture") from error
+        raise ValueError(_("it is not a readable JPEG, PNG, WebP, AVIF or GIF picture")) from error
     return _encode(image, PHOTO_EDGE), _encode(image, THUMBNAIL_EDGE)
 
 

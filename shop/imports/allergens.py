@@ -6,6 +6,8 @@ whatever is unclear is refused or read as incomplete.
 
 import re
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.allergens import Allergen, Declaration
 from shop.imports.reading import cells
 
@@ -27,9 +29,14 @@ def declaration(cell: str) -> Declaration:
     traces = [_words(part) for part in possible]
     may_contain = set[str]().union(*traces)
     if not all(traces) or not (contains or traces) or NONE in may_contain:
-        raise ValueError(f"{cell[:60]!r} is unclear; name allergens, or write {NONE} or {UNKNOWN}")
+        raise ValueError(
+            _("%(cell)r is unclear; name allergens, or write %(none)s or %(unknown)s")
+            % {"cell": cell[:60], "none": NONE, "unknown": UNKNOWN}
+        )
     if NONE in contains and len(contains) > 1:
-        raise ValueError(f"{cell[:60]!r} says both {NONE} and more than that")
+        raise ValueError(
+            _("%(cell)r says both %(none)s and more than that") % {"cell": cell[:60], "none": NONE}
+        )
     return Declaration(
         contains=sorted(contains - {NONE, UNKNOWN}),
         may_contain=sorted(may_contain - {UNKNOWN}),

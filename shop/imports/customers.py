@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from django.db.models import Model, prefetch_related_objects
+from django.utils.translation import gettext as _
 
 from shop.accounts.evidence import HISTORY
 from shop.accounts.models import Household
-from shop.core.locks import lock
 from shop.core.models import Revision
 from shop.delivery.addresses import MAX_ADDRESSES
 from shop.delivery.models import Address
@@ -19,7 +19,7 @@ from shop.imports.layouts.layout import Layout
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, entry
-from shop.members.attaching import attach_verified, unclaimed
+from shop.members.attaching import lock_with_claimants, unclaimed
 from shop.privacy.tombstones import deletion_days
 
 ADDRESS_FIELDS = {"recipient": 100, "street": 200, "city": 100, "postcode": 12, "phone": 30}
@@ -58,16 +58,18 @@ def import_customers(job: Job) -> None:
     table = job.read(LAYOUT)
     if not job.dry_run:
         Revision.objects.hold(HISTORY)  # imports of orders add households too
-    customers = _read(job, table)
-    _drop_deleted(job, table, customers)
+    customers, emails = _read(job, table)
+    _drop_deleted(job, table, customers, emails)
     listed = Household.objects.filter(reference__in=customers)
-    stored = {each.reference: each for each in (listed if job.dry_run else lock(listed))}
+    if not job.dry_run:
+        lock_with_claimants(listed, emails.values())
+    stored = {each.reference: each for each in listed}
     prefetch_related_objects(list(stored.values()), "addresses")
     editable = set(unclaimed().filter(reference__in=customers).values_list("reference", flat=True))
     _refuse_twins(table, {key: customers[key] for key in customers.keys() - stored.keys()}, stored)
 
     report = job.report
-    report.note("Left as they are, since they keep their own details", stored.keys() - editable)
+    report.note(_("Left as they are, since they keep their own details"), stored.keys() - editable)
     touched: dict[str, Household] = {}
     addresses: list[Address] = []
     for reference, customer in job.track(customers.items(), READ, COMPARED):
@@ -89,7 +91,8 @@ def import_customers(job: Job) -> None:
         _save(job, list(touched.values()), addresses)
 
 
-def _read(job: Job, table: Table) -> dict[str, Customer]:
+def _read(job: Job, table: Table) -> tuple[dict[str, Customer], dict[str, str]]:
+    """The customers, and their email addresses."""
     references, emails = households.read_households(table)
     names = table.optional("name", cells.line(200))
     parts = {name: table.optional(name, _part(most)) for name, most in ADDRESS_FIELDS.items()}
@@ -109,18 +112,17 @@ def _read(job: Job, table: Table) -> dict[str, Customer]:
         if phone := address.pop("phone", ""):
             customer.values.setdefault("phone", phone)
         if address:
-            partial.append(f"row {table.row_numbers[index]}")
-    job.report.note("Addresses left out, for lack of street, city or postcode", partial)
-    return customers
+            partial.append(_("row %s") % table.row_numbers[index])
+    job.report.note(_("Addresses left out, for lack of street, city or postcode"), partial)
+    return customers, emails
 
 
-def _drop_deleted(job: Job, table: Table, customers: dict[str, Customer]) -> None:
-    emails = {
-        key: each.values["email"] for key, each in customers.items() if "email" in each.values
-    }
+def _drop_deleted(
+    job: Job, table: Table, customers: dict[str, Customer], emails: Mapping[str, str]
+) -> None:
     deleted = [customers.pop(reference) for reference in deletion_days(customers, emails)]
-    rows = [f"row {table.row_numbers[customer.index]}" for customer in deleted]
-    job.report.note("Customers who were deleted, left out", rows)
+    rows = [_("row %s") % table.row_numbers[customer.index] for customer in deleted]
+    job.report.note(_("Customers who were deleted, left out"), rows)
 
 
 def _part(most: int) -> Callable[[str], str]:
@@ -133,7 +135,7 @@ def _refuse_twins(table: Table, new: Mapping[str, Customer], listed: Mapping[str
     twins = {cells.loose(reference): reference for reference in stored if reference not in listed}
     for reference, customer in new.items():
         if twin := twins.get(cells.loose(reference)):
-            cause = f"the shop has this household as {twin}; write it so, in a column of text"
+            cause = _("the shop has this household as %s; write it so, in a column of text") % twin
             table.refuse(customer.index, "household", cause)
 
 
@@ -163,7 +165,7 @@ def _edit(
             differences["address"] = (before, address.label)
             to_save.append(address)
         if len(kept) > MAX_ADDRESSES:
-            cause = f"a household can have {MAX_ADDRESSES} addresses at most"
+            cause = _("a household can have %s addresses at most") % MAX_ADDRESSES
             table.refuse(customer.index, "street", cause)
             break
     return differences
@@ -195,10 +197,7 @@ def _save(job: Job, touched: Sequence[Household], addresses: Sequence[Address]) 
     _store(Household, touched, ["name", "email", "phone"])
     job.progress((1 + COMPARED) / 2)
     _store(Address, addresses, list(ADDRESS_FIELDS))
-    if attached := attach_verified([household.pk for household in touched]):
-        job.report.notes.append(
-            f"Joined to the accounts that verified their address: {attached:,}."
-        )
+    households.attach(job.report, [household.pk for household in touched])
 
 
 def _store(model: type[M], rows: Sequence[M], fields: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from django.db.models import Func, TextField
+from django.utils.translation import gettext as _
 
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Category, Product
 from shop.imports.reading.cells import category_path, tidy
@@ -56,11 +57,16 @@ class Categories:
         found = self._by_name.get((None, names[0]))
         for name in names[1:]:
             found = found and self._by_name.get((found.pk, name))
-        matches = [found] if found else [c for (_, n), c in self._by_name.items() if [n] == names]
+        matches = (
+            [found] if found else [c for (_parent, n), c in self._by_name.items() if [n] == names]
+        )
         if not matches:
-            raise ValueError(f"there is no category {cell!r}")
+            raise ValueError(_("there is no category %r") % cell)
         if len(matches) > 1:
-            raise ValueError(f"several categories are called {cell!r}; write A {PATH_SEPARATOR} B")
+            raise ValueError(
+                _("several categories are called %(cell)r; write A %(separator)s B")
+                % {"cell": cell, "separator": PATH_SEPARATOR}
+            )
         return matches[0].pk
 
 
@@ -78,5 +84,5 @@ class Brands:
 
     def find(self, cell: str) -> int:
         if name_key(cell) not in self._ids:
-            raise ValueError(f"there is no brand {cell[:100]!r}")
+            raise ValueError(_("there is no brand %r") % cell[:100])
         return self._ids[name_key(cell)]

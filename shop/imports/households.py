@@ -1,14 +1,17 @@
 """The households that a file's rows name, by reference or by email address."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
+from django.utils.translation import gettext as _
 
 from shop.accounts.models import Household
 from shop.imports.layouts.keys import derived_reference
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
+from shop.imports.report import Report
+from shop.members.attaching import attach_verified
 
 SYNONYMS = {
     "household": "customer_id customer_number customer_no customer_code account_number customer",
@@ -32,11 +35,17 @@ def read_households(table: Table) -> tuple[Sequence[str], dict[str, str]]:
             reference = by_email.get(email) or by_email.setdefault(email, derived_reference(email))
         if not (table.column("email")[index] or reference):
             column = "household" if "household" in table.cells else "email"
-            table.refuse(index, column, "it is empty; give a reference or an email address")
+            table.refuse(index, column, _("it is empty; give a reference or an email address"))
         if reference and email and addresses.setdefault(reference, email) != email:
-            table.refuse(index, "email", f"an earlier row gives {reference} another address")
+            table.refuse(index, "email", _("an earlier row gives %s another address") % reference)
         found.append(reference or "")
     return found, addresses
+
+
+def attach(report: Report, household_ids: Collection[int]) -> None:
+    if attached := attach_verified(household_ids):
+        note = _("Joined to the accounts that verified their address: %s.")
+        report.notes.append(note % f"{attached:,}")
 
 
 def _email(cell: str) -> str:
@@ -44,5 +53,5 @@ def _email(cell: str) -> str:
     try:
         validate_email(address)
     except ValidationError:
-        raise ValueError(f"{cell[:60]!r} is not an email address") from None
+        raise ValueError(_("%r is not an email address") % cell[:60]) from None
     return address

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from shop.accounts.models import User
 from shop.core.current import current_shop, open_shop
@@ -55,7 +56,7 @@ class Job:
         self.report.sheets = [name for name in sheets if name]
         self.report.sheet = choose_sheet(sheets, self.sheet, layout.things, layout.knows)
         if others := [name for name in sheets if name != self.report.sheet]:
-            self.report.notes.append(f"Sheets not read: {', '.join(others)}.")
+            self.report.notes.append(_("Sheets not read: %s.") % ", ".join(others))
         table = read_table(
             sheets.pop(self.report.sheet),
             lambda name: name in self.choices.mapping or layout.knows(name),
@@ -114,7 +115,7 @@ def review_import(importer: Importer, job: Job) -> Report:
     """As `run_import`, with the faults in the report, beside what the sound rows would do."""
     problems: list[Problem] = []
     rows: set[int] = set()
-    for _ in range(MAX_STAGES):
+    for _stage in range(MAX_STAGES):
         job = replace(job, report=Report(), left_out=frozenset(rows))
         try:
             run_import(importer, job)

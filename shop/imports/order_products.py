@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.models import Product
 from shop.catalogue.services import lock_catalogue, save_products
 from shop.imports.job import Job
@@ -79,17 +81,18 @@ def _withdrawn(
         for sku, at in first.items()
     }
     save_products(list(new.values()), [], job.now)
-    job.report.note("Products that the shop does not have, kept as withdrawn", new)
+    job.report.note(_("Products that the shop does not have, kept as withdrawn"), new)
     return new
 
 
 def _refuse_mistakes(table: Table, unknown: Mapping[str, int], found: Collection[str]) -> None:
     """No product at all is known when the files come in the wrong order, or a column is wrong."""
     twins = {cells.loose(sku): sku for sku in Product.objects.values_list("sku", flat=True)}
+    names = table.column("product")
     for sku, index in unknown.items():
         if twin := twins.get(cells.loose(sku)):
-            cause = f"the shop has this product as {twin}; write it so, in a column of text"
+            cause = _("the shop has this product as %s; write it so, in a column of text") % twin
             table.refuse(index, "sku", cause)
-        elif not twins or not (found or table.column("product")[index]):
-            table.refuse(index, "sku", f"there is no product {sku!r}; import the products first")
+        elif not twins or not (found or names[index]):
+            table.refuse(index, "sku", _("there is no product %r; import the products first") % sku)
     table.problems.check()

@@ -2,31 +2,30 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date
-from itertools import islice, starmap
-from typing import NamedTuple
+from itertools import islice
+
+from django.utils.translation import gettext as _
 
 from shop.accounts.evidence import HISTORY, record_evidence
 from shop.accounts.models import Household
 from shop.catalogue.models import Product
-from shop.core.current import current_shop
-from shop.core.locks import lock
+from shop.core.current import current_shop, format_money
 from shop.core.models import Revision
-from shop.imports import bulk, households
+from shop.imports import households
 from shop.imports.job import COMPARED, Job
 from shop.imports.layouts import shopify
 from shop.imports.layouts.layout import Layout
+from shop.imports.order_discounts import read_discounts
 from shop.imports.order_products import read_products
+from shop.imports.past_orders import PURCHASE_FIELDS, Key, PastOrder, Purchase, Stored, write_orders
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, Report, entry
-from shop.members.attaching import attach_verified
+from shop.members.attaching import lock_with_claimants
 from shop.members.whereabouts import current_keys, departed_keys
-from shop.orders.models import Order, OrderLine, Status
+from shop.orders.models import Order, Status
 from shop.orders.numbers import skip_numbers
 from shop.orders.received import received
-from shop.pricing.arithmetic import divide
 from shop.privacy.tombstones import deletion_days
 
 LAYOUT = Layout(
@@ -45,27 +44,6 @@ LAYOUT = Layout(
     exports=[shopify.ORDERS],
 )
 MAX_QUANTITY = 1_000_000
-PURCHASE_FIELDS = ("product_id", "quantity", "price")
-
-Purchase = tuple[int, int, int | None]
-# Household and order number.
-Key = tuple[str, str]
-
-
-class Stored(NamedTuple):
-    pk: int
-    day: date
-    lines: Sequence[Purchase]
-
-
-@dataclass(slots=True)
-class PastOrder:
-    index: int  # of its first row
-    day: date
-    lines: list[Purchase] = field(default_factory=list)
-    brought_by: int | None = None
-    # Of the order that it replaces.
-    stored: Stored | None = None
 
 
 def import_orders(job: Job) -> None:
@@ -73,23 +51,23 @@ def import_orders(job: Job) -> None:
     table = job.read(LAYOUT)
     orders, products, emails = _read(job, table)
     today = current_shop().day_of(job.now)
-    ahead = [number for (_, number), order in orders.items() if order.day > today]
-    job.report.note("Orders dated in the future, not learned from until then", ahead)
+    ahead = [number for (_household, number), order in orders.items() if order.day > today]
+    job.report.note(_("Orders dated in the future, not learned from until then"), ahead)
 
     if not job.dry_run:
         Revision.objects.advance(HISTORY)
-    _drop(job, orders, _of_the_deleted(orders, emails), "Orders of deleted customers, left out")
-    named = _households(job, {household for household, _ in orders}, emails)
-    _drop(job, orders, departed_keys(orders), "Orders that left with a former member, left out")
+    _drop(job, orders, _of_the_deleted(orders, emails), _("Orders of deleted customers, left out"))
+    named = _households(job, {household for household, _number in orders}, emails)
+    _drop(job, orders, departed_keys(orders), _("Orders that left with a former member, left out"))
     orders = _where_they_are_now(orders, named)
     _refuse_twins(table, orders)
     _drop_unchanged(job, table, orders, named)
     _describe(job.report, orders)
     if orders and not job.dry_run:
-        record_evidence({named[household].pk for household, _ in orders})
-        _write(job, orders, named, products)
-        skip_numbers(number for _, number in orders)
-        attach_verified([household.pk for household in named.values()])
+        record_evidence({named[household].pk for household, _number in orders})
+        write_orders(job, orders, named, products)
+        skip_numbers(number for _household, number in orders)
+        households.attach(job.report, [household.pk for household in named.values()])
 
 
 def _read(
@@ -98,8 +76,9 @@ def _read(
     """The orders, their products, and the email addresses of their households."""
     numbers = job.numbers(table, "quantity", "price")
     references, emails = households.read_households(table)
+    order_numbers = table.required("order", cells.identifier(100))
     columns = (
-        table.required("order", cells.identifier(100)),
+        order_numbers,
         table.required("date", job.dates(table, "date").day),
         table.required("quantity", numbers.whole(1, MAX_QUANTITY)),
         table.optional("price", numbers.money),
@@ -112,9 +91,13 @@ def _read(
         if order is None:
             order = orders[household, number] = PastOrder(index, day)
         elif order.day != day:
-            cause = f"row {table.row_numbers[order.index]} dates this order {order.day}"
+            cause = _("row %(row)s dates this order %(day)s") % {
+                "row": table.row_numbers[order.index],
+                "day": order.day,
+            }
             table.refuse(index, "date", cause)
         order.lines.append((product, quantity, price))
+    read_discounts(table, numbers, zip(references, order_numbers, strict=True), orders, products)
     table.problems.check()
     job.progress(COMPARED)
     return orders, products, emails
@@ -122,12 +105,12 @@ def _read(
 
 def _of_the_deleted(orders: Mapping[Key, PastOrder], emails: Mapping[str, str]) -> list[Key]:
     """Whoever buys again after being deleted is a new customer."""
-    days = deletion_days({household for household, _ in orders}, emails)
+    days = deletion_days({household for household, _number in orders}, emails)
     return [key for key, order in orders.items() if key[0] in days and order.day <= days[key[0]]]
 
 
 def _drop(job: Job, orders: dict[Key, PastOrder], keys: Collection[Key], why: str) -> None:
-    job.report.note(why, [number for _, number in keys])
+    job.report.note(why, [number for _household, number in keys])
     for key in keys:
         del orders[key]
 
@@ -144,7 +127,9 @@ def _households(
         if each not in known
     )
     wanted = named | Household.objects.filter(pk__in=set(filter(None, known.values())))
-    return {each.reference: each for each in (wanted if job.dry_run else lock(wanted))}
+    if not job.dry_run:
+        lock_with_claimants(wanted, ())
+    return {each.reference: each for each in wanted}
 
 
 def _where_they_are_now(
@@ -169,7 +154,9 @@ def _refuse_twins(table: Table, orders: Mapping[Key, PastOrder]) -> None:
     twins = {(*map(cells.loose, key), days[key]): key for key in days.keys() - orders.keys()}
     for key in sorted(orders.keys() - days.keys()):
         if twin := twins.get((*map(cells.loose, key), orders[key].day)):
-            cause = f"the shop has this as order {twin[1]} of household {twin[0]}; write both so"
+            cause = _(
+                "the shop has this as order %(order)s of household %(household)s; write both so"
+            ) % {"order": twin[1], "household": twin[0]}
             table.refuse(orders[key].index, "order", cause)
     table.problems.check()
 
@@ -180,9 +167,9 @@ def _drop_unchanged(
     """Take out of `orders` those that are stored already, and mark those that replace one."""
     stored = Order.objects.filter(household__in=named.values()).order_by()
     known = {
-        pk: ((household, number), day, status)
-        for pk, household, number, day, status in stored.values_list(
-            "pk", "household__reference", "number", "day", "status"
+        pk: ((household, number), day, status, discount)
+        for pk, household, number, day, status, discount in stored.values_list(
+            "pk", "household__reference", "number", "day", "status", "discount"
         )
         if (household, number) in orders
     }
@@ -192,16 +179,17 @@ def _drop_unchanged(
         for pk, product, quantity, price in purchases.iterator(20_000):
             lines[pk].append((product, quantity, price))
 
-    for pk, (key, day, status) in known.items():
+    for pk, (key, day, status, discount) in known.items():
         order = orders[key]
         order.lines = _with_known_prices(order.lines, lines[pk])
-        if order.day == day and Counter(order.lines) == Counter(lines[pk]):
+        same_discount = not order.discounts or order.discount == discount
+        if order.day == day and same_discount and Counter(order.lines) == Counter(lines[pk]):
             del orders[key]
             job.report.unchanged += 1
         elif status == Status.IMPORTED:
-            order.stored = Stored(pk, day, lines[pk])
+            order.stored = Stored(pk, day, lines[pk], discount)
         else:
-            cause = f"{key[1]} was placed here, and a file cannot change it"
+            cause = _("%s was placed here, and a file cannot change it") % key[1]
             table.refuse(order.index, "order", cause)
     table.problems.check()
 
@@ -209,7 +197,7 @@ def _drop_unchanged(
 def _with_known_prices(lines: Sequence[Purchase], stored: Sequence[Purchase]) -> list[Purchase]:
     """A blank price erases nothing, even where a product is on several lines at several prices."""
     unclaimed: defaultdict[int, list[int | None]] = defaultdict(list)
-    for product, _, price in stored:
+    for product, _quantity, price in stored:
         unclaimed[product].append(price)
     priced = []
     for product, quantity, price in lines:
@@ -220,8 +208,12 @@ def _with_known_prices(lines: Sequence[Purchase], stored: Sequence[Purchase]) ->
 
 def _describe(report: Report, orders: Mapping[Key, PastOrder]) -> None:
     def summary(order: PastOrder | Stored) -> str:
-        units = sum(quantity for _, quantity, _ in order.lines)
-        return f"{order.day}, lines: {len(order.lines):,}, quantity: {units:,}"
+        units = sum(quantity for _product, quantity, _price in order.lines)
+        counts = {"day": order.day, "lines": f"{len(order.lines):,}", "units": f"{units:,}"}
+        parts = [_("%(day)s, lines: %(lines)s, quantity: %(units)s") % counts]
+        if order.discount:
+            parts.append(_("discount: %s") % format_money(order.discount))
+        return ", ".join(parts)
 
     def examples(*, replacing: bool) -> list[Entry]:
         entries = (
@@ -234,52 +226,3 @@ def _describe(report: Report, orders: Mapping[Key, PastOrder]) -> None:
     report.changed = sum(bool(order.stored) for order in orders.values())
     report.added = len(orders) - report.changed
     report.additions, report.changes = examples(replacing=False), examples(replacing=True)
-
-
-def _write(
-    job: Job,
-    orders: Mapping[Key, PastOrder],
-    named: Mapping[str, Household],
-    products: Collection[Product],
-) -> None:
-    per = {each.pk: each.per for each in products}
-    wording = {each.pk: (each.title, each.size, each.sold_by) for each in products}
-
-    def cost(product: int, quantity: int, price: int | None) -> int:
-        return divide(quantity * price, per[product]) if price else 0
-
-    def amounts(order: PastOrder) -> tuple[int, int]:
-        """Subtotal and total, which are the same: a file tells of no discounts."""
-        total = sum(starmap(cost, order.lines))
-        return total, total
-
-    # A replaced order keeps its row, and with it what the household has said about it.
-    numbered = {order.stored.pk: order for order in orders.values() if order.stored}
-    if numbered:
-        OrderLine.objects.filter(order__in=numbered).delete()
-        rows = ((pk, order.day, *amounts(order)) for pk, order in numbered.items())
-        bulk.update(Order, ["day", "subtotal", "total"], rows)
-    keys = [key for key, order in orders.items() if not order.stored]
-    new = dict(zip(bulk.new_ids(Order, len(keys)), keys, strict=True))
-    numbered |= {pk: orders[key] for pk, key in new.items()}
-    same = {"status": Status.IMPORTED.value, "currency": current_shop().currency}
-
-    def row(pk: int, household: str, number: str) -> tuple[object, ...]:
-        order = numbered[pk]
-        own = (pk, named[household].pk, number, order.day, order.brought_by)
-        return (*own, *amounts(order), *same.values())
-
-    bulk.insert(
-        Order,
-        ["id", "household_id", "number", "day", "brought_by_id", "subtotal", "total", *same],
-        (row(pk, *key) for pk, key in new.items()),
-    )
-    bulk.insert(
-        OrderLine,
-        ["order_id", *PURCHASE_FIELDS, "name", "size", "sold_by", "subtotal", "total"],
-        (
-            (pk, *line, *wording[line[0]], total := cost(*line), total)
-            for pk, order in job.track(numbered.items(), COMPARED, 1)
-            for line in order.lines
-        ),
-    )

@@ -10,6 +10,8 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.models import Product
 from shop.catalogue.photos import MAX_BYTES, renditions
 from shop.catalogue.services import save_products
@@ -85,11 +87,14 @@ def _match(files: Iterable[ZipInfo], products: Sequence[Product]) -> dict[ZipInf
 
     matches = defaultdict(list)
     for product, claimed in claims.items():
-        best = min(rank for rank, _ in claimed)
+        best = min(rank for rank, _file in claimed)
         file, *rivals = (file for rank, file in claimed if rank == best)
         if rival := next((each for each in rivals if each.CRC != file.CRC), None):
-            both = f"{shown(_name(file))} and {shown(_name(rival))}"
-            raise FileError(f"{both} are both for the product {product.sku}. Remove one.")
+            one, other = shown(_name(file)), shown(_name(rival))
+            raise FileError(
+                _("%(one)s and %(other)s are both for the product %(sku)s. Remove one.")
+                % {"one": one, "other": other, "sku": product.sku}
+            )
         matches[file].append(product)
     return matches
 
@@ -106,12 +111,12 @@ def _grouped(
 def _unpack(archive: ZipFile, file: ZipInfo) -> io.BytesIO:
     # The other methods cannot be unpacked a piece at a time, so a false size would fill memory.
     if file.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise ValueError("it is packed in an unusual way; make an ordinary ZIP archive")
+        raise ValueError(_("it is packed in an unusual way; make an ordinary ZIP archive"))
     try:
         with archive.open(file) as packed:
             return io.BytesIO(packed.read(MAX_BYTES + 1))
     except DAMAGE as error:
-        raise ValueError("it is damaged, or locked by a password") from error
+        raise ValueError(_("it is damaged, or locked by a password")) from error
 
 
 def _count(job: Job, product: Product, photo: str, file: ZipInfo) -> bool:

@@ -1,10 +1,11 @@
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 MAX_LISTED = 20
 MAX_KEPT = 100
-# In a message, the command's options for an open question follow it.
-ADVICE = "; settle it with "
 
 
 class Problem(NamedTuple):
@@ -30,13 +31,32 @@ class Problems:
     def check(self) -> None:
         if not self.count:
             return
-        found = sorted(self.found)
-        faults = [f"Row {row}, column {column}: {cause}." for row, column, cause in found]
+        wording = _("Row %(row)d, column %(column)s: %(cause)s.")
+        faults = [wording % problem._asdict() for problem in sorted(self.found)]
         raise FileError(first_few(faults, self.count), self)
 
 
+def with_advice(fault: str, options: str) -> str:
+    """An open question, and the command's options that settle it."""
+    return fault + _advice() + options
+
+
+def without_advice(message: str) -> str | None:
+    """The question alone, if the message is one."""
+    fault, advice, _options = message.partition(_advice())
+    return fault if advice else None
+
+
+def _advice() -> str:
+    return _("; settle it with ")
+
+
+def either(options: Iterable[object]) -> str:
+    return _(" or ").join(map(str, options))
+
+
 def first_few(faults: list[str], count: int) -> str:
-    more = [f"And {count - MAX_LISTED:,} more."] if count > MAX_LISTED else []
+    more = [_("And %s more.") % f"{count - MAX_LISTED:,}"] if count > MAX_LISTED else []
     return "\n".join([*faults[:MAX_LISTED], *more])
 
 

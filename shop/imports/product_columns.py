@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.diets import NONE, Ingredient, Sensitive
 from shop.catalogue.models import MAX_GRAMS, PATH_SEPARATOR, SoldBy
 from shop.catalogue.photos import renditions
@@ -122,7 +124,9 @@ def _holds(cell: str) -> list[str] | None:
     known = cells.choice({each: each for each in (*Ingredient.values, NONE)})
     holds = list(dict.fromkeys(map(known, cells.items(cell))))
     if NONE in holds and len(holds) > 1:
-        raise ValueError(f"{cell[:60]!r} says both {NONE} and more than that")
+        raise ValueError(
+            _("%(cell)r says both %(none)s and more than that") % {"cell": cell[:60], "none": NONE}
+        )
     return holds or None
 
 
@@ -145,8 +149,11 @@ def _allergens(job: Job, table: Table) -> Columns:
     for name in (*job.report.ignored, *mapped):
         if allergens.RELATED_COLUMN.search(name.lower()):
             raise FileError(
-                f"The column {name} would not be read as allergens, and products would be shown as "
-                "free from what it names. Move that into allergens: milk; may contain sesame."
+                _(
+                    "The column %s would not be read as allergens, and products would be shown as "
+                    "free from what it names. Move that into allergens: milk; may contain sesame."
+                )
+                % name
             )
     declared = table.optional("allergens", allergens.declaration)
     return {
@@ -174,11 +181,11 @@ def _photos(job: Job, table: Table) -> Columns:
             with path.open("rb") as file:
                 photos = renditions(file)
         except OSError as error:
-            raise ValueError(f"it cannot be read: {error.strerror}") from error
+            raise ValueError(_("it cannot be read: %s") % error.strerror) from error
         return [photo.name if job.dry_run else photo.store() for photo in photos]
 
     names = table.optional("image", store)
-    job.report.note("Photos that are not fetched, but can follow in a ZIP archive", awaited)
+    job.report.note(_("Photos that are not fetched, but can follow in a ZIP archive"), awaited)
     return {
         "photo": [each and each[0] for each in names],
         "thumbnail": [each and each[1] for each in names],

@@ -8,8 +8,9 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from shop.catalogue.models import MAX_TYPE_NAME, Category, Product
+from shop.catalogue.models import MAX_TYPE_NAME, Category, Product, SoldBy
 from shop.catalogue.services import (
     Values,
     changes_listing,
@@ -23,13 +24,15 @@ from shop.core.locks import locking
 from shop.imports import bulk
 from shop.imports.directory import Brands, Categories
 from shop.imports.job import COMPARED, READ, Job
+from shop.imports.pack_sizes import size_in_name
 from shop.imports.product_columns import LAYOUT, Columns, read_category_settings, read_columns
 from shop.imports.product_report import Edit, describe
 from shop.imports.reading import cells
 from shop.imports.reading.table import Table
-from shop.imports.sales import has_sales, import_sales
+from shop.imports.sales import hold_sales, import_sales, read_sales
 
 COLLECTIONS = frozenset({"attributes", "contains", "holds", "labels", "may_contain"})
+ALWAYS_READ = ("id", "sku", "name", "size", "sold_by", "on_sale", "recalled", "revision")
 
 
 def import_products(job: Job) -> None:
@@ -39,10 +42,12 @@ def import_products(job: Job) -> None:
     settings = read_category_settings(table)
     brands = table.optional("brand", cells.line(100))
     types = table.optional("type", cells.line(MAX_TYPE_NAME))
+    sales = read_sales(job, table)
     columns = read_columns(job, table)
     table.problems.check()
 
     lock_catalogue()
+    hold_sales(job, sales)
     categories = Categories()
     ids = {path: categories.ensure(path or ()) for path in dict.fromkeys(paths)}
     columns["category_id"] = [ids[path] for path in paths]
@@ -55,13 +60,11 @@ def import_products(job: Job) -> None:
     table.problems.check()
     added = list(new.values())
     describe(job.report, added, edits)
-    if job.dry_run and not has_sales(table):
-        return
-    stamp_listings(added, [changes for _, changes in edits if changes_listing(changes)])
-    _add(job, added)
-    _edit(job, edits)
-    if has_sales(table):
-        import_sales(job, table)
+    if not job.dry_run:
+        stamp_listings(added, [changes for _old, changes in edits if changes_listing(changes)])
+        _add(job, added)
+        _edit(job, edits)
+    import_sales(job, sales)
 
 
 def import_stock(job: Job) -> None:
@@ -72,7 +75,7 @@ def import_stock(job: Job) -> None:
     unknown = skus - set(known.values_list("sku", flat=True))
     for index, sku in enumerate(table.column("sku")):
         if sku in unknown:
-            table.refuse(index, "sku", f"there is no product {sku[:64]!r}")
+            table.refuse(index, "sku", _("there is no product %r") % sku[:64])
     table.problems.check()
     import_products(job)
 
@@ -85,7 +88,9 @@ def _set_categories(
         given = {pk: each for pk, each in zip(ids, values, strict=True) if pk and each}
         changed |= categories.set_levels(field, given)
     job.report.besides += len(changed)
-    job.report.note("Categories given an emoji or a diet setting", [each.name for each in changed])
+    job.report.note(
+        _("Categories given an emoji or a diet setting"), [each.name for each in changed]
+    )
     if not job.dry_run:
         for category in changed:
             save_category(category)
@@ -95,9 +100,9 @@ def _compare(
     job: Job, table: Table, skus: Sequence[str], columns: Columns
 ) -> tuple[dict[int, Values], list[Edit]]:
     """The new products, by their row's index, and the edits to the others."""
-    known = _stored(job, skus, {"id", "sku", "name", "on_sale", "recalled", "revision", *columns})
+    known = _stored(job, skus, {*ALWAYS_READ, *columns})
     new, edits = {}, []
-    unpriced, recalled, dormant = [], [], []
+    unpriced, recalled, dormant, sized = [], [], [], []
     for index in job.track(table.first_of_each("sku", skus), READ, COMPARED):
         values = {name: each[index] for name, each in columns.items() if each[index] is not None}
         if values.get("price") == 0 and "on_sale" not in values:
@@ -106,6 +111,10 @@ def _compare(
         stored = known.get(skus[index])
         if stored and stored["recalled"] and values.pop("on_sale", False):
             recalled.append(skus[index])
+        if (size := _size_from_name(stored, values)) is not None:
+            values["size"] = size
+            if size:
+                sized.append(values["name"])
         if stored is None:
             new[index] = values | {"sku": skus[index]}
         elif changes := _changes(stored, values):
@@ -118,10 +127,24 @@ def _compare(
         else:
             job.report.unchanged += 1
     _check_new(table, new, known)
-    job.report.note("Priced at 0, and so not on sale", unpriced)
-    job.report.note("Recalled, and so staying off sale", recalled)
-    job.report.note("Priced now, but off sale until a column on_sale says yes", dormant)
+    job.report.note(_("Priced at 0, and so not on sale"), unpriced)
+    job.report.note(_("Recalled, and so staying off sale"), recalled)
+    job.report.note(_("Priced now, but off sale until a column on_sale says yes"), dormant)
+    job.report.note(_("Sizes read from the name"), sized)
     return new, edits
+
+
+def _size_from_name(stored: Values | None, values: Values) -> str | None:
+    """For a new name that comes without a size. A size that the old name gave follows it."""
+    if "size" in values or "name" not in values:
+        return None
+    if stored and _same(stored["name"], values["name"]):
+        return None
+    if stored and stored["size"] not in ("", size_in_name(stored["name"])):
+        return None
+    sold_by = values.get("sold_by", stored["sold_by"] if stored else SoldBy.PIECE)
+    size = size_in_name(values["name"]) if sold_by == SoldBy.PIECE else ""
+    return size if stored else size or None
 
 
 def _stored(job: Job, skus: Sequence[str], fields: Iterable[str]) -> dict[str, Values]:
@@ -146,7 +169,9 @@ def _check_edit(table: Table, index: int, stored: Values, changes: Values) -> No
     if "sold_by" in changes:
         product = Product(pk=stored["id"], sold_by=stored["sold_by"])
         if not product.can_be_sold_by(changes["sold_by"]):
-            cause = f"orders count this product by {product.get_sold_by_display()}; use a new SKU"
+            cause = (
+                _("orders count this product by %s; use a new SKU") % product.get_sold_by_display()
+            )
             table.refuse(index, "sold_by", cause)
 
 
@@ -158,9 +183,14 @@ def _check_new(table: Table, new: Mapping[int, Values], listed: Collection[str])
         sku = values["sku"]
         for name in ("name", "price"):
             if name not in values:
-                table.refuse(index, name, f"{sku} is a new product, so it needs a {name}")
+                table.refuse(
+                    index,
+                    name,
+                    _("%(sku)s is a new product, so it needs a %(name)s")
+                    % {"sku": sku, "name": name},
+                )
         if twins and (twin := twins.get((cells.loose(sku), values.get("name", "")))):
-            cause = f"the shop has this product as {twin}; write it so, in a column of text"
+            cause = _("the shop has this product as %s; write it so, in a column of text") % twin
             table.refuse(index, "sku", cause)
 
 
@@ -177,7 +207,7 @@ def _add(job: Job, new: Sequence[Values]) -> None:
 
 def _edit(job: Job, edits: Sequence[Edit]) -> None:
     if edits:
-        fields = sorted({name for _, changes in edits for name in changes})
+        fields = sorted({name for _old, changes in edits for name in changes})
         bulk.update(Product, fields, (_row(old | new, ["id", *fields]) for old, new in edits))
         prices = ((old["id"], old["price"], new["price"]) for old, new in edits if "price" in new)
         record_prices(prices, job.now)

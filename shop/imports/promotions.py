@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.utils.translation import gettext as _
 
 from shop.catalogue.models import Product
 from shop.core.current import format_money
@@ -20,14 +21,16 @@ from shop.imports.reading.table import Table
 from shop.imports.report import MAX_EXAMPLES, Entry, entry
 from shop.pricing.terms import Kind
 from shop.promotions.history import MONEY_FIELDS, Editor
+from shop.promotions.kinds import TERMS, require_scope
 from shop.promotions.models import (
     EDITABLE_FIELDS,
+    MAX_CODE,
     MAX_GROUP,
-    TERMS,
+    MAX_NAME,
+    SCOPES,
     Promotion,
     Via,
     normal_code,
-    require_scope,
 )
 from shop.promotions.services import editing_promotions
 
@@ -51,7 +54,6 @@ LAYOUT = Layout(
 )
 MAX_LIMIT = 10**9
 MAX_NAMED = 3
-SCOPES = ("products", "categories", "brands")
 COLUMN_OF = {"percent": "value", "amount": "value", NON_FIELD_ERRORS: "skus"}
 
 # What a row says: `Promotion` fields, and a set of ids for each of the `SCOPES`.
@@ -75,7 +77,7 @@ def import_promotions(job: Job) -> None:
             before = _state(promotion)
             after = _apply(table, index, promotion, before | rows[index])
             if promotion.code and owners.setdefault(promotion.code, promotion) is not promotion:
-                table.refuse(index, "code", f"another promotion has the code {promotion.code}")
+                table.refuse(index, "code", _("another promotion has the code %s") % promotion.code)
             if after == before:
                 job.report.unchanged += 1
             else:
@@ -84,7 +86,7 @@ def import_promotions(job: Job) -> None:
                 if len(examples) < MAX_EXAMPLES:
                     examples.append(_example(before, after))
         table.problems.check()
-        job.report.added = sum(promotion.pk is None for promotion, _ in touched)
+        job.report.added = sum(promotion.pk is None for promotion, _values in touched)
         job.report.changed = len(touched) - job.report.added
         _save(touched, job.now)
 
@@ -93,10 +95,10 @@ def _read_terms(job: Job, table: Table) -> dict[str, Sequence[Any]]:
     numbers, dates = job.numbers(table, *NUMBER_COLUMNS), job.dates(table, *DATE_COLUMNS)
     kinds = table.required("kind", cells.choice({kind.value: kind.value for kind in Kind}))
     columns: dict[str, Sequence[Any]] = {
-        "name": table.required("name", cells.line(200)),
+        "name": table.required("name", cells.line(MAX_NAME)),
         "kind": kinds,
         "min_spend": table.optional("min_spend", numbers.money),
-        "code": table.optional("code", lambda cell: cells.identifier(40)(normal_code(cell))),
+        "code": table.optional("code", lambda cell: cells.identifier(MAX_CODE)(normal_code(cell))),
         "paused": table.optional("paused", cells.yes_or_no),
         **{name: table.optional(name, numbers.whole(1, MAX_LIMIT)) for name in LIMIT_COLUMNS},
         **{name: table.optional(name, dates.day) for name in DATE_COLUMNS},
@@ -121,7 +123,12 @@ def _refuse_unused_terms(table: Table, kinds: Sequence[str]) -> None:
         for index, (kind, cell) in enumerate(zip(kinds, table.column(column), strict=True)):
             used = (COLUMN_OF.get(term, term) for term in TERMS.get(kind, ()))
             if kind and cell.strip("0.,") and column not in used:
-                table.refuse(index, column, f"the kind {kind} has no {column}; leave it empty")
+                table.refuse(
+                    index,
+                    column,
+                    _("the kind %(kind)s has no %(column)s; leave it empty")
+                    % {"kind": kind, "column": column},
+                )
 
 
 def _read_scopes(table: Table) -> dict[str, Sequence[Any]]:
@@ -144,7 +151,7 @@ def _product_ids(ids: Mapping[str, int], cell: str) -> set[int] | None:
             part for s in skus for part in ([s] if s in ids else re.split(separator, s)) if part
         ]
     if unknown := [sku for sku in skus if sku not in ids]:
-        raise ValueError(f"there is no product {unknown[0][:64]!r}; import the products first")
+        raise ValueError(_("there is no product %r; import the products first") % unknown[0][:64])
     return {ids[sku] for sku in skus} or None
 
 
@@ -157,7 +164,7 @@ def _match(
         by_name[name_key(promotion.name)].append(promotion)
     keys = [(name_key(row["name"]), row.get("first_day"), row.get("code", "")) for row in rows]
     listed = set(keys)
-    uses = Counter(name for name, _, _ in listed)
+    uses = Counter(name for name, *_rest in listed)
     for index in table.first_of_each("name", keys):
         name, first_day, code = keys[index]
         namesakes = found = by_name[name]
@@ -170,7 +177,9 @@ def _match(
                 if (name, each.first_day, each.code) not in listed
             )
             if len(found) > 1 or (may_be_meant and not found):
-                cause = "several promotions have this name; give first_day and code, or rename them"
+                cause = _(
+                    "several promotions have this name; give first_day and code, or rename them"
+                )
                 table.refuse(index, "name", cause)
                 continue
         yield index, found[0] if found else Promotion()
@@ -204,7 +213,10 @@ def _example(before: Values, after: Values) -> Entry:
             listed = Promotion._meta.get_field(name).related_model
             assert isinstance(listed, type)
             first = listed._default_manager.filter(pk__in=value).order_by("pk")[:MAX_NAMED]
-            return [*first, *([f"{len(value) - MAX_NAMED:,} more"] * (len(value) > MAX_NAMED))]
+            return [
+                *first,
+                *([_("%s more") % f"{len(value) - MAX_NAMED:,}"] * (len(value) > MAX_NAMED)),
+            ]
         return format_money(value) if name in MONEY_FIELDS and value else value
 
     differences = {
@@ -216,8 +228,8 @@ def _example(before: Values, after: Values) -> Entry:
 
 
 def _save(touched: Sequence[tuple[Promotion, Values]], now: datetime) -> None:
-    new = [promotion for promotion, _ in touched if promotion.pk is None]
-    changed = [promotion for promotion, _ in touched if promotion.pk is not None]
+    new = [promotion for promotion, _values in touched if promotion.pk is None]
+    changed = [promotion for promotion, _values in touched if promotion.pk is not None]
     for promotion in changed:
         promotion.save(update_fields=EDITABLE_FIELDS)
     for promotion in new:

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TypedDict
 
+from django.utils.translation import gettext as _
+
 MAX_EXAMPLES = 100
 MAX_SHOWN = 120
 
@@ -83,7 +85,10 @@ class Report:
     def note(self, what: str, cases: Collection[str]) -> None:
         """Say how many there are, if any, and name one."""
         if cases:
-            self.notes.append(f"{what}: {len(cases):,}, such as {shown(min(cases))}.")
+            self.notes.append(
+                _("%(what)s: %(count)s, such as %(example)s.")
+                % {"what": what, "count": f"{len(cases):,}", "example": shown(min(cases))}
+            )
 
 
 def entry(key: str, name: str, /, **differences: tuple[object, object]) -> Entry:
@@ -99,7 +104,7 @@ def shown(value: object) -> str:
         case None:
             return ""
         case bool():
-            return "yes" if value else "no"
+            return _("yes") if value else _("no")
         case dict():
             return shown([f"{name}: {each}" for name, each in value.items()])
         case list():

@@ -14,7 +14,7 @@ from shop.accounts.verification import mark_verified
 from shop.core.errors import Refusal
 from shop.core.locks import lock_one
 from shop.members.membership import tell_members
-from shop.members.merging import absorb, lock_households
+from shop.members.merging import absorb, lock_households, merge_carts
 from shop.members.models import Invitation
 
 LIFETIME = timedelta(days=7)
@@ -90,6 +90,7 @@ def accept(user: User, key: str, now: datetime) -> User:
     # The joiner's history must not be suggested to others on an opt-in that was not theirs.
     shared.sensitive_opt_ins = sorted({*shared.sensitive_opt_ins} & {*own.sensitive_opt_ins})
     shared.save(update_fields=["sensitive_opt_ins"])
+    merge_carts(own, shared)
     absorb(own, shared, user)
     user.move_to(shared)
     mark_verified(user)

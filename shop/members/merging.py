@@ -30,8 +30,7 @@ def lock_households(*ids: int) -> list[Household]:
 
 
 def absorb(source: Household, target: Household, owner: User) -> None:
-    """Both are locked. The source's orders remain the owner's, to take along if they leave."""
-    _merge_carts(source, target)
+    """All but the cart. Both are locked. The source's orders stay the owner's, if they leave."""
     _move_standing_order(source, target)
     _move_addresses(source, target)
     _move_orders(source, target, owner)
@@ -56,7 +55,8 @@ def take_on_precautions(household: Household, other: Household) -> None:
     household.save(update_fields=[*AVOIDED, "allow_substitutes"])
 
 
-def _merge_carts(source: Household, target: Household) -> None:
+def merge_carts(source: Household, target: Household) -> None:
+    """After `lock_households`."""
     if cart := Cart.objects.filter(household=source).first():
         Cart.objects.filter(pk=cart.pk).update(household=None)
         if adopt_cart(cart.pk, target.pk):

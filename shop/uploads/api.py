@@ -5,7 +5,6 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, generics, mixins, serializers, status, views, viewsets
@@ -20,7 +19,7 @@ from shop.core.parsing import TooLarge
 from shop.fulfilment.access import staff_of
 from shop.imports.api import ReportSerializer
 from shop.imports.reading.reader import MAX_HEADING
-from shop.imports.reading.sheets import MAX_BYTES
+from shop.imports.reading.sheets import MAX_BYTES, too_large
 from shop.uploads import services
 from shop.uploads.kinds import KINDS, kinds_for, may_import
 from shop.uploads.models import DateOrder, DecimalMark, Subject, Upload
@@ -38,7 +37,7 @@ class MayImport(BasePermission):
 class FileParser(MultiPartParser):
     def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
         if int(parser_context["request"].META["CONTENT_LENGTH"]) > MAX_BYTES + ENVELOPE_BYTES:
-            raise TooLarge(_("A file can be %d MB at most. Split it.") % (MAX_BYTES // 2**20))
+            raise TooLarge(too_large())
         return super().parse(stream, media_type, parser_context)
 
 

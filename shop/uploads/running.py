@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from shop.core.current import open_shop
 from shop.imports.job import Job, review_import
 from shop.imports.layouts.mapping import Choices, fingerprint
 from shop.imports.reading.numbers import DECIMAL_MARKS
@@ -21,6 +22,7 @@ MAX_ATTEMPTS = 3
 MAX_MAPPINGS = 100
 
 
+@open_shop()
 @transaction.atomic
 def work_on(pk: int, now: datetime) -> None:
     """The import and the word that it is done commit together, so it is safe to run twice."""

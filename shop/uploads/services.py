@@ -19,7 +19,7 @@ from shop.core.errors import Refusal
 from shop.imports.exports import run_export
 from shop.imports.problems import FileError
 from shop.imports.reading.reader import column_name
-from shop.imports.reading.sheets import MAX_BYTES, unpacked_size
+from shop.imports.reading.sheets import MAX_BYTES, too_large, unpacked_size
 from shop.uploads.kinds import KINDS, kinds_for
 from shop.uploads.models import Part, Progress, Stage, Subject, Upload
 from shop.uploads.running import work_on
@@ -37,9 +37,7 @@ def uploads_for(user: User | AnonymousUser) -> QuerySet[Upload]:
 
 def start_upload(kind: str, file: "UploadedFile[Any]", by: User, now: datetime) -> Upload:
     if (file.size or 0) > MAX_BYTES:
-        raise Refusal(
-            "too_large", _("A file can be %d MB at most. Split it.") % (MAX_BYTES // 2**20)
-        )
+        raise Refusal("too_large", too_large())
     if Upload.objects.filter(kind=kind).exclude(stage=Stage.DONE).count() >= MAX_OPEN:
         message = _("%d files of this kind are waiting. Import or discard one first.")
         raise Refusal("too_many_uploads", message % MAX_OPEN)

@@ -14,7 +14,7 @@ from shop.core.admin import admin_page
 from shop.core.errors import Refusal
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import staff_of
-from shop.imports.problems import ADVICE
+from shop.imports.problems import without_advice
 from shop.imports.product_report import LARGE_CHANGE
 from shop.imports.reading.sheets import MAX_BYTES
 from shop.uploads import services
@@ -118,8 +118,8 @@ def _reading_form(upload: Upload, data: Any = None) -> ReadingForm | None:
 
 def _for_the_page(cause: str) -> str:
     """It has fields where the command has options."""
-    fault, advice, _options = cause.partition(ADVICE)
-    return _("%s. Settle it under “How the file is read”.") % fault if advice else cause
+    fault = without_advice(cause)
+    return _("%s. Settle it under “How the file is read”.") % fault if fault else cause
 
 
 def _page(request: HttpRequest, name: str, **context: Any) -> HttpResponse:

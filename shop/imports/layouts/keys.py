@@ -2,14 +2,16 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import replace
+
+from django.utils.translation import gettext as _
 
 from shop.imports.reading.table import Table
 from shop.imports.report import Report
 
 MAX_SKU = 64
 DIGEST = 12
-DERIVED = "SKUs made up for products that have none of their own"
 
 
 def derived_sku(*words: str) -> str:
@@ -32,8 +34,12 @@ def with_derived_skus(table: Table, report: Report) -> Table:
     given = table.column("sku")
     rows = zip(given, *map(table.column, ("brand", "name", "size")), strict=True)
     skus = [sku or (name and derived_sku(brand, name, size)) for sku, brand, name, size in rows]
-    report.note(DERIVED, set(skus) - {*given, ""})
+    note_derived(report, set(skus) - {*given, ""})
     return replace(table, cells=table.cells | {"sku": skus})
+
+
+def note_derived(report: Report, skus: Collection[str]) -> None:
+    report.note(_("SKUs made up for products that have none of their own"), skus)
 
 
 def _digest(text: str) -> str:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.models import PATH_SEPARATOR
 from shop.imports.layouts.layout import Foreign, Layout, Row, plain
-from shop.imports.problems import ADVICE, FileError
+from shop.imports.problems import FileError, either, with_advice
 from shop.imports.reading.reader import ATTRIBUTE, MAX_CELLS, column_name
 from shop.imports.reading.table import Table
 from shop.imports.report import Column, Report, shown
@@ -52,16 +54,19 @@ def arrange(table: Table, layout: Layout, choices: Choices, report: Report) -> T
     guesses = _guess(table, layout, mapping)
     advice = " ".join(f"--map '{table.headings[name]}={to}'" for name, to in guesses.items())
     if missing := _missing(arranged, layout):
-        fix = ADVICE + (advice or "--map HEADING=COLUMN")
-        raise FileError(f"Row {table.header_row}: the header has no column {missing}{fix}.")
+        fault = _("Row %(row)s: the header has no column %(column)s") % {
+            "row": table.header_row,
+            "column": missing,
+        }
+        raise FileError(with_advice(fault, advice or "--map HEADING=COLUMN") + ".")
     if advice and not choices.guess and not choices.mapping:
-        report.notes.append(f"To read more, add --guess, which stands for {advice}.")
+        report.notes.append(_("To read more, add --guess, which stands for %s.") % advice)
     return arranged
 
 
 def _missing(table: Table, layout: Layout) -> str:
     lacking = (each.split("|") for each in layout.required)
-    return ", ".join(" or ".join(each) for each in lacking if table.cells.keys().isdisjoint(each))
+    return ", ".join(either(each) for each in lacking if table.cells.keys().isdisjoint(each))
 
 
 def _mapping(table: Table, layout: Layout, choices: Choices) -> dict[str, str]:
@@ -69,9 +74,12 @@ def _mapping(table: Table, layout: Layout, choices: Choices) -> dict[str, str]:
     chosen = dict(choices.mapping or choices.remembered.get(fingerprint(table.cells), {}))
     for name, column in chosen.items():
         if name not in table.cells:
-            raise FileError(f"The file has no column {name}.")
+            raise FileError(_("The file has no column %s.") % name)
         if column and column not in layout:
-            raise FileError(f"{column} is not one of {', '.join(layout.columns)}.")
+            raise FileError(
+                _("%(column)s is not one of %(columns)s.")
+                % {"column": column, "columns": ", ".join(layout.columns)}
+            )
         if column == ATTRIBUTE:
             chosen[name] = column_name(ATTRIBUTE + table.headings[name].rpartition(":")[2])
     own = {name: name for name in table.cells if name in layout and name not in chosen.values()}
@@ -113,14 +121,17 @@ def _rename(table: Table, mapping: Mapping[str, str]) -> Table:
     headings = {}
     for column, names in sources.items():
         if names != [column]:
-            headings[column] = " and ".join(table.headings[name] for name in names)
+            headings[column] = _(" and ").join(table.headings[name] for name in names)
         if len(names) == 1:
             cells[column] = table.cells[names[0]]
         elif column in JOINTS:
             rows = zip(*(table.cells[name] for name in names), strict=True)
             cells[column] = [JOINTS[column].join(filter(None, row)) for row in rows]
         else:
-            raise FileError(f"{headings[column]} cannot each be read as {column}. Choose one.")
+            raise FileError(
+                _("%(headings)s cannot each be read as %(column)s. Choose one.")
+                % {"headings": headings[column], "column": column}
+            )
     return replace(table, cells=cells, headings=headings)
 
 
@@ -130,7 +141,7 @@ def _convert(table: Table, export: Foreign, found: Mapping[str, str], report: Re
     converted = list(export.convert(rows, report))
     columns = dict.fromkeys(column for row in converted for column in row)
     if len(columns) * len(converted) > MAX_CELLS:
-        raise FileError("The file has too many rows for its many options. Split it.")
+        raise FileError(_("The file has too many rows for its many options. Split it."))
     return replace(
         table,
         row_numbers=[row.number for row in converted],

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from django.utils.translation import gettext as _
+
 from shop.core.current import current_shop
 from shop.imports.layouts import webshop
-from shop.imports.layouts.keys import DERIVED, derived_reference, derived_sku
+from shop.imports.layouts.keys import derived_reference, derived_sku, note_derived
 from shop.imports.layouts.layout import Foreign, Row
 from shop.imports.problems import FileError
 from shop.imports.report import Report
@@ -40,15 +42,15 @@ def _products(rows: Iterable[Row], report: Report) -> Iterator[Row]:
         product = _variant(head, row)
         # Shopify lets variants share a SKU.
         if not row["sku"] or uses[row["sku"]] > 1:
-            values = (value for _, value in _options(head, row))
+            values = (value for _option, value in _options(head, row))
             product["sku"] = derived_sku(row["sku"], row["handle"], *values)
             derived.append(product["sku"])
         if webshop.is_nonzero(row["compare_at"]) and row["compare_at"] != row["price"]:
             compared.append(product["sku"])
         yield product
-    report.note(DERIVED, derived)
-    report.note("Gift cards left out", gift_cards)
-    report.note("At their sale price, with no saving claimed on the compare-at price", compared)
+    note_derived(report, derived)
+    report.note(_("Gift cards left out"), gift_cards)
+    report.note(_("At their sale price, with no saving claimed on the compare-at price"), compared)
 
 
 def _options(head: Row, row: Row) -> list[tuple[str, str]]:
@@ -59,7 +61,7 @@ def _options(head: Row, row: Row) -> list[tuple[str, str]]:
 def _variant(head: Row, row: Row) -> Row:
     options = _options(head, row)
     cells = webshop.option_cells(options)
-    told_apart = " / ".join(value for _, value in options if value != cells.get("size"))
+    told_apart = " / ".join(value for _option, value in options if value != cells.get("size"))
     if "size" not in cells and webshop.is_nonzero(row["measure"]):
         cells["size"] = f"{re.sub(r'[.]0+$', '', row['measure'])} {row['measure_unit'].lower()}"
     category = "" if head["category"] == "Uncategorized" else FOOD.sub("", head["category"])
@@ -70,6 +72,7 @@ def _variant(head: Row, row: Row) -> Row:
         "sku": row["sku"],
         "name": head["name"] and " - ".join(filter(None, [head["name"], told_apart])),
         "price": row["price"],
+        "sale_price": "",  # the price is what is charged, so no earlier sale may lower it
         "category": category or head["product_type"],
         "brand": head["brand"],
         "stock": webshop.on_hand(row["stock"]) if tracked else "",
@@ -103,15 +106,18 @@ def _customers(rows: Iterable[Row], report: Report) -> Iterator[Row]:
 def _orders(rows: Iterable[Row], report: Report) -> Iterator[Row]:
     """An order's first row says what its lines share."""
     heads: dict[str, Row] = {}
-    undone, nameless = set(), set()
+    undone, nameless, refunded = set(), set(), set()
     currency = current_shop().currency
     for row in rows:
         head = heads.setdefault(row["order"], row)
         household = "" if head["email"] else _by_phone(head["phone"] or head["billing_phone"])
         if head["currency"] not in ("", currency):
             raise FileError(
-                f"Row {head.number}, column Currency: {head['currency'][:10]} is not the shop's "
-                f"currency, {currency}. Set that first, in the shop's settings."
+                _(
+                    "Row %(row)s, column Currency: %(given)s is not the shop's currency, "
+                    "%(currency)s. Set that first, in the shop's settings."
+                )
+                % {"row": head.number, "given": head["currency"][:10], "currency": currency}
             )
         if head["cancelled"] or head["paid"].lower() in ("refunded", "voided", "expired"):
             undone.add(row["order"])
@@ -120,9 +126,17 @@ def _orders(rows: Iterable[Row], report: Report) -> Iterator[Row]:
         elif row["quantity"] != "0":
             cells = {name: row[name] for name in ("order", "quantity", "price", "product")}
             cells |= {"household": household, "email": head["email"], "date": head["date"]}
+            if "order_discount" in row:
+                cells |= {name: head[name] for name in ("order_discount", "subtotal")}
+                cells["line_discount"] = row["line_discount"]
+            if head["paid"].lower() == "partially_refunded":
+                refunded.add(row["order"])
             yield Row(row.number, cells | {"sku": _text(row["sku"])})
-    report.note("Cancelled and refunded orders left out", undone)
-    report.note("Orders left out, as no email address or phone says whose they are", nameless)
+    report.note(_("Cancelled and refunded orders left out"), undone)
+    report.note(_("Orders left out, as no email address or phone says whose they are"), nameless)
+    report.note(
+        _("Partly refunded orders kept whole, as the export does not say which goods"), refunded
+    )
 
 
 def _by_phone(phone: str) -> str:
@@ -193,6 +207,9 @@ ORDERS = Foreign(
         "product": ["lineitem_name"],
         "quantity": ["lineitem_quantity"],
         "price": ["lineitem_price"],
+        "subtotal": ["subtotal"],
+        "order_discount": ["discount_amount"],
+        "line_discount": ["lineitem_discount"],
     },
     marks=["order", "date", "product", "quantity"],
     convert=_orders,

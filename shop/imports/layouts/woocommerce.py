@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.models import PATH_SEPARATOR
 from shop.imports.layouts import webshop
-from shop.imports.layouts.keys import DERIVED, derived_sku
+from shop.imports.layouts.keys import derived_sku, note_derived
 from shop.imports.layouts.layout import Foreign, Row
 from shop.imports.report import Report
 
@@ -29,6 +31,8 @@ def _products(rows: Iterable[Row], report: Report) -> Iterator[Row]:
         if not row["sku"]:
             product["sku"] = derived_sku(f"wc {row['id']}" if row["id"] else row["name"])
             derived.append(product["sku"])
+        if "sale_price" in row:
+            product["sale_price"] = ""  # unlike a missing column, it ends an earlier sale
         if row["sale_price"] and (row["sale_first_day"] or row["sale_last_day"]):
             product |= {name: row[name] for name in row if name.startswith("sale_")}
         elif row["sale_price"]:
@@ -37,10 +41,10 @@ def _products(rows: Iterable[Row], report: Report) -> Iterator[Row]:
         if row["stock"] == "parent":
             shared.append(product["sku"])
         yield product
-    report.note(DERIVED, derived)
-    report.note("Grouped and external products left out", unsold)
-    report.note("At their sale price, with no saving claimed on the regular price", reduced)
-    report.note("Not tracked, as they share their stock with other variations", shared)
+    note_derived(report, derived)
+    report.note(_("Grouped and external products left out"), unsold)
+    report.note(_("At their sale price, with no saving claimed on the regular price"), reduced)
+    report.note(_("Not tracked, as they share their stock with other variations"), shared)
 
 
 def _product(parent: Row, row: Row) -> Row:

@@ -7,7 +7,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
+from shop.core.current import open_shop
 from shop.core.progress import progress_bars
 from shop.imports.exports import Exporter, run_export
 from shop.imports.job import Importer, Job, run_import
@@ -21,7 +24,7 @@ from shop.imports.report import Report
 
 class ImportCommand(BaseCommand):
     importer: Importer
-    things: str
+    things: StrOrPromise
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -32,9 +35,10 @@ class ImportCommand(BaseCommand):
         """Further fields of the `Job`."""
         return {}
 
+    @open_shop()
     def handle(self, *args: Any, **options: Any) -> None:
         bars = progress_bars()
-        task = bars.add_task(f"Importing {self.things.lower()}", total=1)
+        task = bars.add_task(str(self.things), total=1)
         job = Job(
             options["file"],
             timezone.now(),
@@ -47,27 +51,26 @@ class ImportCommand(BaseCommand):
             with bars:
                 report = run_import(self.importer, job)
         except FileError as error:
-            raise CommandError(f"Nothing was imported.\n{error}") from error
+            raise CommandError(_("Nothing was imported.") + f"\n{error}") from error
         self.stdout.write("\n".join(self.summary(report)))
         if job.dry_run:
-            self.stdout.write("That was a dry run: nothing was saved.")
+            self.stdout.write(_("That was a dry run: nothing was saved."))
 
     def summary(self, report: Report) -> Iterator[str]:
-        yield (
-            f"{self.things}: {report.added:,} added, {report.changed:,} changed, "
-            f"{report.unchanged:,} unchanged."
-        )
+        counts = {name: f"{getattr(report, name):,}" for name in ("added", "changed", "unchanged")}
+        wording = _("%(things)s: %(added)s added, %(changed)s changed, %(unchanged)s unchanged.")
+        yield wording % {"things": self.things, **counts}
         if report.layout:
-            yield f"Read as an export from {report.layout}."
+            yield _("Read as an export from %s.") % report.layout
         if report.ignored:
-            yield f"Columns not read: {', '.join(report.ignored)}."
+            yield _("Columns not read: %s.") % ", ".join(report.ignored)
         yield from report.notes
         if report.price_jumps:
-            yield f"Large price changes: {report.price_jump_count:,}."
+            yield _("Large price changes: %s.") % f"{report.price_jump_count:,}"
             for jump in report.price_jumps[:MAX_LISTED]:
-                yield "  {sku} {name}: {old} to {new} ({percent:+}%)".format_map(jump)
+                yield "  " + _("%(sku)s %(name)s: %(old)s to %(new)s (%(percent)+d%%)") % jump
         if report.unmatched:
-            yield f"Files that match no product: {report.unmatched_count:,}."
+            yield _("Files that match no product: %s.") % f"{report.unmatched_count:,}"
             yield from (f"  {name}" for name in report.unmatched)
 
 

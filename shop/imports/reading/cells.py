@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
+from django.utils.translation import gettext as _
+
 from shop.catalogue.models import MAX_CATEGORY_DEPTH, PATH_SEPARATOR
 
 T = TypeVar("T")
@@ -30,9 +32,11 @@ def line(limit: int) -> Callable[[str], str]:
 def identifier(limit: int) -> Callable[[str], str]:
     def parse(cell: str) -> str:
         if SCIENTIFIC.fullmatch(cell):
-            raise ValueError(f"a spreadsheet has rounded it to {cell}; format the column as text")
+            raise ValueError(
+                _("a spreadsheet has rounded it to %s; format the column as text") % cell
+            )
         if "\n" in cell:
-            raise ValueError("it has a line break")
+            raise ValueError(_("it has a line break"))
         return _within(limit, cell)
 
     return parse
@@ -54,7 +58,10 @@ def choice(options: Mapping[str, T]) -> Callable[[str], T]:
     def parse(cell: str) -> T:
         key = re.sub(r"[\s_-]+", "_", cell.lower())
         if key not in options:
-            raise ValueError(f"{cell[:40]!r} is not one of {', '.join(options)}")
+            raise ValueError(
+                _("%(cell)r is not one of %(options)s")
+                % {"cell": cell[:40], "options": ", ".join(options)}
+            )
         return options[key]
 
     return parse
@@ -74,13 +81,16 @@ def items(cell: str) -> list[str]:
 def category_path(cell: str) -> tuple[str, ...]:
     names = tuple(map(line(100), cell.split(PATH_SEPARATOR)))
     if not all(names):
-        raise ValueError("a level of the path is empty")
+        raise ValueError(_("a level of the path is empty"))
     if len(names) > MAX_CATEGORY_DEPTH:
-        raise ValueError(f"categories nest {MAX_CATEGORY_DEPTH} deep at most")
+        raise ValueError(_("categories nest %s deep at most") % MAX_CATEGORY_DEPTH)
     return names
 
 
 def _within(limit: int, text: str) -> str:
     if len(text) > limit:
-        raise ValueError(f"it has {len(text):,} characters, and {limit:,} are allowed")
+        raise ValueError(
+            _("it has %(length)s characters, and %(limit)s are allowed")
+            % {"length": f"{len(text):,}", "limit": f"{limit:,}"}
+        )
     return text

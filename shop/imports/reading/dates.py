@@ -7,8 +7,9 @@ from datetime import date, datetime, tzinfo
 from typing import Self
 
 from dateutil import parser
+from django.utils.translation import gettext as _
 
-from shop.imports.problems import ADVICE
+from shop.imports.problems import either, with_advice
 
 ORDERS = ("dmy", "mdy", "ymd")
 MAX_LENGTH = 60
@@ -51,7 +52,7 @@ class Dates:
         if not _PLAIN.search(spelled):
             raise _not_a_date(cell)
         if not 2000 <= moment.year < 3000:
-            raise ValueError(f"{cell} is not between the years 2000 and 2999")
+            raise ValueError(_("%s is not between the years 2000 and 2999") % cell)
         return (moment.astimezone(self.zone) if moment.tzinfo else moment).date()
 
     def _settle(self, found: re.Match[str]) -> date:
@@ -60,13 +61,17 @@ class Dates:
             raise _not_a_date(found[0])
         days = {order: day for order, day in readings.items() if order in self.orders}
         if not days:
-            order = " or ".join(sorted(self.orders))
-            raise ValueError(f"{found[0]} is not a date in the order {order}")
-        if len(set(days.values())) > 1:
+            order = either(sorted(self.orders))
             raise ValueError(
-                f"{found[0]} could be {' or '.join(map(str, days.values()))}{ADVICE}"
-                + " or ".join(f"--date-order {order}" for order in days)
+                _("%(cell)s is not a date in the order %(order)s")
+                % {"cell": found[0], "order": order}
             )
+        if len(set(days.values())) > 1:
+            fault = _("%(cell)s could be %(readings)s") % {
+                "cell": found[0],
+                "readings": either(days.values()),
+            }
+            raise ValueError(with_advice(fault, either(f"--date-order {order}" for order in days)))
         return days.popitem()[1]
 
 
@@ -84,4 +89,4 @@ def _readings(found: re.Match[str]) -> dict[str, date]:
 
 
 def _not_a_date(cell: str) -> ValueError:
-    return ValueError(f"{cell[:40]!r} is not a date; write it like 2027-03-31")
+    return ValueError(_("%r is not a date; write it like 2027-03-31") % cell[:40])

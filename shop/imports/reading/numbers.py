@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import Self
 
 from babel.numbers import get_currency_symbol
+from django.utils.translation import gettext as _
 
 from shop.core.money import Currency
-from shop.imports.problems import ADVICE
+from shop.imports.problems import either, with_advice
 from shop.imports.reading.cells import SCIENTIFIC
 
 MAX_LENGTH = 25
@@ -42,25 +43,33 @@ class Numbers:
 
     def decimal(self, cell: str) -> Decimal:
         if SCIENTIFIC.fullmatch(cell):
-            raise ValueError(f"a spreadsheet may have rounded {cell}; write the number in full")
+            raise ValueError(
+                _("a spreadsheet may have rounded %s; write the number in full") % cell
+            )
         readings = _readings(cell)
         if not readings:
             negative = _readings(cell.strip("-\N{MINUS SIGN}()"))
-            raise ValueError(f"{cell[:40]!r} is {'negative' if negative else 'not a number'}")
+            cause = _("%r is negative") if negative else _("%r is not a number")
+            raise ValueError(cause % cell[:40])
         if len(set(readings.values())) == 1:
             return readings.popitem()[1]
         if self.mark is None:
-            raise ValueError(
-                f"{cell} could be {readings['.']} or {readings[',']}"
-                f"{ADVICE}--decimal-mark point or --decimal-mark comma"
-            )
+            fault = _("%(cell)s could be %(readings)s") % {
+                "cell": cell,
+                "readings": either(readings.values()),
+            }
+            options = either(f"--decimal-mark {name}" for name in DECIMAL_MARKS)
+            raise ValueError(with_advice(fault, options))
         return readings[self.mark]
 
     def whole(self, least: int, most: int) -> Callable[[str], int]:
         def parse(cell: str) -> int:
             number = self.decimal(cell)
             if number != number.to_integral_value() or not least <= number <= most:
-                raise ValueError(f"{cell} is not a whole number from {least} to {most:,}")
+                raise ValueError(
+                    _("%(cell)s is not a whole number from %(least)s to %(most)s")
+                    % {"cell": cell, "least": least, "most": f"{most:,}"}
+                )
             return int(number)
 
         return parse
@@ -68,12 +77,15 @@ class Numbers:
     def percent(self, cell: str) -> Decimal:
         number = self.decimal(cell.removesuffix("%"))
         if number > 100 or number != round(number, 3):
-            raise ValueError(f"{cell} is not a percentage up to 100, with 3 decimals at most")
+            raise ValueError(_("%s is not a percentage up to 100, with 3 decimals at most") % cell)
         # A workbook holds 0.07 for a cell that shows 7%.
         if self.from_workbook and 0 < number < 1 and "%" not in cell:
             raise ValueError(
-                f"{cell} could be {cell}% or {(number * 100).normalize():f}%; "
-                "write it as a plain number, or as text with its % sign"
+                _(
+                    "%(cell)s could be %(cell)s%% or %(hundredfold)s%%; write it as a plain "
+                    "number, or as text with its %% sign"
+                )
+                % {"cell": cell, "hundredfold": f"{(number * 100).normalize():f}"}
             )
         return number
 
@@ -82,7 +94,8 @@ class Numbers:
         figures = self._sign.sub("", cell, count=1) or cell
         if any(map(_is_currency_sign, figures)):
             raise ValueError(
-                f"{cell[:40]!r} is not an amount in {self.currency.code}, the shop's currency"
+                _("%(cell)r is not an amount in %(currency)s, the shop's currency")
+                % {"cell": cell[:40], "currency": self.currency.code}
             )
         return self.currency.minor(self.decimal(figures))
 

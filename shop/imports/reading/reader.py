@@ -10,8 +10,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from shop.core.formulas import unescape
-from shop.imports.problems import ADVICE, FileError, Problems
+from shop.imports.problems import FileError, Problems, with_advice
 from shop.imports.reading.sheets import MAX_BYTES
 from shop.imports.reading.table import Table
 
@@ -46,24 +48,26 @@ def choose_sheet(sheets: Mapping[str, str], asked: str, things: str, knows: Know
     if not fitting and not asked:
         fitting = [name for name, text in sheets.items() if _find_header(text, knows).known > 1]
     if len(fitting) != 1:
-        names = ", ".join(sheets)
-        raise FileError(f"The workbook has the sheets {names}{ADVICE}--sheet NAME.")
+        fault = _("The workbook has the sheets %s") % ", ".join(sheets)
+        raise FileError(with_advice(fault, "--sheet NAME") + ".")
     return fitting[0]
 
 
 def read_table(
     text: str, knows: Knows, *, from_workbook: bool, progress: Callable[[float], None]
 ) -> Table:
-    _, separator, header_number = _find_header(text, knows)
+    _known, separator, header_number = _find_header(text, knows)
     lines = io.StringIO(text, newline=None)
-    *_, (_, headings) = islice(_rows(lines, separator, strict=False), header_number)
+    *_titles, (_number, headings) = islice(_rows(lines, separator, strict=False), header_number)
     header = _header(header_number, headings)
     most = min(MAX_ROWS, MAX_CELLS // len(header))
 
     def body() -> Iterator[NumberedRow]:
         for number, row in _rows(lines, separator, first=header_number + 1, strict=True):
             if number - header_number > most:
-                raise FileError(f"A file this wide can have {most:,} rows at most. Split it.")
+                raise FileError(
+                    _("A file this wide can have %s rows at most. Split it.") % f"{most:,}"
+                )
             if number % ROWS_A_STEP == 0:
                 progress(lines.tell() / len(text))
             yield number, row
@@ -91,7 +95,10 @@ def _rows(
         for number, row in enumerate(reader, first):
             yield number, row
     except csv.Error as error:
-        raise FileError(f"Row {number + 1}: a quotation mark is out of place ({error}).") from error
+        raise FileError(
+            _("Row %(row)s: a quotation mark is out of place (%(error)s).")
+            % {"row": number + 1, "error": error}
+        ) from error
 
 
 def _find_header(text: str, knows: Knows) -> Header:
@@ -113,14 +120,23 @@ def _header(number: int, headings: list[str]) -> list[str]:
     while header and not header[-1]:
         header.pop()
     if not header:
-        raise FileError(f"The first {MAX_TITLE_ROWS + 1} rows have no header.")
+        raise FileError(_("The first %s rows have no header.") % (MAX_TITLE_ROWS + 1))
     if len(header) > MAX_COLUMNS:
-        raise FileError(f"Row {number}: a file can have {MAX_COLUMNS} columns at most.")
+        raise FileError(
+            _("Row %(row)s: a file can have %(most)s columns at most.")
+            % {"row": number, "most": MAX_COLUMNS}
+        )
     if max(map(len, header)) > MAX_HEADING:
-        raise FileError(f"Row {number}: a heading can have {MAX_HEADING} characters at most.")
+        raise FileError(
+            _("Row %(row)s: a heading can have %(most)s characters at most.")
+            % {"row": number, "most": MAX_HEADING}
+        )
     for name, count in Counter(name.lower() for name in header if name).items():
         if count > 1:
-            raise FileError(f"Row {number}: the column {name} is there twice.")
+            raise FileError(
+                _("Row %(row)s: the column %(name)s is there twice.")
+                % {"row": number, "name": name}
+            )
     return header
 
 
@@ -135,6 +151,10 @@ def _columns(
 ) -> tuple[list[int], dict[str, Sequence[str]]]:
     """`width` counts the header's cells, with the empty ones at its end."""
     problems = Problems()
+    too_many = _(
+        "more cells than the header has; put quotes around text that holds %r, or remove the "
+        "extra one"
+    )
     named = len(header)
     numbers, rows = [], []
     for number, row in body:
@@ -145,8 +165,7 @@ def _columns(
             cells += ("",) * (named - len(cells))
         # Even an empty extra cell can mean that "milk, soy" or "2,40" has shifted the others.
         elif len(cells) > named and (len(cells) > width or any(cells[named:])):
-            cause = f"put quotes around text that holds {separator!r}, or remove the extra one"
-            problems.add(number, str(named + 1), f"more cells than the header has; {cause}")
+            problems.add(number, str(named + 1), too_many % separator)
         numbers.append(number)
         rows.append(cells)
     # A worker lives on, and must not hold on to a file's cells.

@@ -8,6 +8,7 @@ import unicodedata
 from pathlib import Path
 
 import charset_normalizer
+from django.utils.translation import gettext as _
 
 from shop.imports.problems import FileError
 from shop.imports.reading import archives, workbook
@@ -24,15 +25,15 @@ INVISIBLE = re.compile("[\N{ZERO WIDTH NO-BREAK SPACE}\N{ZERO WIDTH SPACE}]")
 def read_sheets(source: Path | bytes) -> dict[str, str]:
     data = source if isinstance(source, bytes) else _read(source)
     if len(data) > MAX_BYTES:
-        raise FileError(f"A file can be {MAX_BYTES // 2**20} MB at most. Split it.")
+        raise FileError(too_large())
     sheets = _workbook(data) if data.startswith(WORKBOOK_SIGNATURES) else {"": _decode(data)}
     if any("\0" in name or "\0" in text for name, text in sheets.items()):
         raise _not_a_table()
     filled = {name: text for name, text in sheets.items() if re.search(r'[^\s",]', text)}
     if not filled:
-        raise FileError("The file is empty.")
+        raise FileError(_("The file is empty."))
     if len(filled) > MAX_SHEETS:
-        raise FileError(f"A workbook can have {MAX_SHEETS} sheets at most.")
+        raise FileError(_("A workbook can have %s sheets at most.") % MAX_SHEETS)
     return {
         name: unicodedata.normalize("NFC", INVISIBLE.sub("", text)) for name, text in filled.items()
     }
@@ -51,7 +52,9 @@ def _read(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}.") from error
+        raise FileError(
+            _("Cannot read %(path)s: %(cause)s.") % {"path": path, "cause": error.strerror}
+        ) from error
 
 
 def _decode(data: bytes) -> str:
@@ -73,12 +76,18 @@ def _workbook(data: bytes) -> dict[str, str]:
         )
     except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
         raise FileError(
-            "This workbook cannot be read: it is damaged, locked by a password or too large, or "
-            "it is another kind of archive. Save the sheet as CSV, in UTF-8."
+            _(
+                "This workbook cannot be read: it is damaged, locked by a password or too large, "
+                "or it is another kind of archive. Save the sheet as CSV, in UTF-8."
+            )
         ) from error
     sheets: dict[str, str] = json.loads(done.stdout)
     return sheets
 
 
 def _not_a_table() -> FileError:
-    return FileError("This is not a CSV file or a workbook. Save it as CSV, in UTF-8.")
+    return FileError(_("This is not a CSV file or a workbook. Save it as CSV, in UTF-8."))
+
+
+def too_large() -> str:
+    return _("A file can be %d MB at most. Split it.") % (MAX_BYTES // 2**20)

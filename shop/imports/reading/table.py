@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TypeVar, cast
 
+from django.utils.translation import gettext as _
+
 from shop.imports.problems import Problems
 
 # What spreadsheets and databases write where they have no value.
@@ -57,7 +59,9 @@ class Table:
         causes: dict[str, str] = {}
         for cell in self.distinct(column):
             if cell in PLACEHOLDERS:
-                causes[cell] = f"{cell} stands for a missing value; fill the cell in or empty it"
+                causes[cell] = (
+                    _("%s stands for a missing value; fill the cell in or empty it") % cell
+                )
                 continue
             try:
                 values[cell] = parse(cell)
@@ -71,9 +75,10 @@ class Table:
 
     def required(self, column: str, parse: Callable[[str], T]) -> list[T]:
         """Call `problems.check()` before using it."""
+        cause = _("it is empty")
         for index, cell in enumerate(self.column(column)):
             if not cell:
-                self.refuse(index, column, "it is empty")
+                self.refuse(index, column, cause)
         return cast("list[T]", self.optional(column, parse))
 
     def first_of_each(self, column: str, keys: Sequence[Hashable]) -> list[int]:
@@ -82,6 +87,9 @@ class Table:
         for index, key in enumerate(keys):
             earlier = first.setdefault(key, index)
             if earlier != index and any(c[earlier] != c[index] for c in self.cells.values()):
-                cause = f"row {self.row_numbers[earlier]} has the same {column} with other values"
+                cause = _("row %(row)s has the same %(column)s with other values") % {
+                    "row": self.row_numbers[earlier],
+                    "column": column,
+                }
                 self.refuse(index, column, cause)
         return list(first.values())

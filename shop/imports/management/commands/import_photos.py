@@ -1,3 +1,5 @@
+from django.utils.translation import gettext_lazy as _
+
 from shop.imports.management.base import ImportCommand
 from shop.imports.photos import import_photos
 
@@ -5,4 +7,4 @@ from shop.imports.photos import import_photos
 class Command(ImportCommand):
     help = "Give products the photos in a ZIP archive, by SKU or by file name."
     importer = staticmethod(import_photos)
-    things = "Photos"
+    things = _("Photos")

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext_lazy as _
+
 from shop.imports.management.base import TableImportCommand
 from shop.imports.products import import_products
 
@@ -5,4 +7,4 @@ from shop.imports.products import import_products
 class Command(TableImportCommand):
     help = "Add and update products from a CSV file or a workbook."
     importer = staticmethod(import_products)
-    things = "Products"
+    things = _("Products")

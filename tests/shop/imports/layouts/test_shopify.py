@@ -176,3 +176,45 @@ def test_customers_and_their_orders_meet_in_either_sequence(products, load, sequ
 def test_orders_in_another_currency_are_refused(products, refusal):
     factories.shop(currency="EUR")
     assert "Row 2, column Currency: USD is not the shop's" in refusal("orders", ORDERS)
+
+
+def discounted(own="0.00", **head):
+    """Lines of 4.00 and 12.00."""
+    dearer = line("#1", "Jam - Fig", Lineitem_discount="0.00") | {"Lineitem price": "6.00"}
+    return table(order("#1", "Jam - Plum", Lineitem_discount=own, **head), dearer)
+
+
+@pytest.mark.parametrize(
+    ("content", "discounts"),
+    [
+        (discounted(Discount_Amount="4.00", Subtotal="12.00"), [100, 300]),
+        (discounted("1.00", Discount_Amount="1.00", Subtotal="15.00"), [100, 0]),
+        (discounted("1.00", Discount_Amount="2.50", Subtotal="13.50"), [130, 120]),
+        (discounted(Discount_Amount="5.00", Subtotal="16.00"), [0, 0]),
+        (discounted("9.00", Discount_Amount="99.00"), [400, 1200]),
+    ],
+    ids=["order", "line", "both", "shipping", "more than the goods"],
+)
+def test_discounts_on_goods_come_off_a_past_order(products, load, content, discounts):
+    load("orders", content)
+    past = Order.objects.get()
+    assert [each.discount for each in past.lines.all()] == discounts
+    assert past.total == sum(each.total for each in past.lines.all()) == 1600 - sum(discounts)
+    assert "0 added, 0 changed" in load("orders", content)
+
+
+def test_a_discount_is_added_to_a_known_order_shown_and_kept(products, load, export, client):
+    load("orders", discounted())
+    assert "1 changed" in load("orders", discounted(Discount_Amount="4.00"))
+    assert "0 changed" in load("orders", export("orders"))
+    past = Order.objects.get()
+    client.force_login(factories.user(household=past.household))
+    shown = client.get(past.get_absolute_url()).text
+    assert "\N{MINUS SIGN}$4.00" in shown
+    assert "$12.00" in shown
+
+
+def test_a_partly_refunded_order_is_kept_whole_and_named(products, load):
+    output = load("orders", discounted(Financial_Status="partially_refunded"))
+    assert "does not say which goods: 1, such as #1" in output
+    assert Order.objects.get().total == 1600

@@ -127,9 +127,10 @@ class Aisles:
 
     def route(self, product: Product) -> tuple[Route, tuple[Crumb, ...]]:
         """The way to a product on sale, and the breadcrumbs of the node that shows it."""
-        row = self.served.facets.row_of.get(product.pk)
-        if row is None:
+        rows = self.served.facets.rows_of([product.pk])
+        if not len(rows):
             raise Http404("This product is not in the aisles yet.")
+        row = rows.item()
         lift = self._lift.copy()
         lift[row] *= self.visit.may_suggest(product)
         tree = self.served.tree(lift)

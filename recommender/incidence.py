@@ -19,27 +19,25 @@ class Incidence(Generic[Key]):
     """
 
     columns: Mapping[Key, int] = field(default_factory=dict)
-    counts: "sparse.csr_array[np.float64]" = field(default_factory=lambda: sparse.csr_array((0, 0)))
+    # Five bytes a cell, of which a large catalogue has millions.
+    counts: "sparse.csc_array[np.uint8]" = field(
+        default_factory=lambda: sparse.csc_array((0, 0), dtype=np.uint8)
+    )
 
     def overlay(self, rows: Mapping[int, Sequence[Key]]) -> "Incidence[Key]":
         """A copy in which these rows are replaced or added."""
         columns = dict(self.columns)
-        changed = np.fromiter(rows, np.int64, len(rows))
+        changed = np.fromiter(rows, np.int32, len(rows))
         new_rows = np.repeat(changed, [len(keys) for keys in rows.values()])
         new_columns = np.array(
             [columns.setdefault(key, len(columns)) for keys in rows.values() for key in keys],
-            dtype=np.int64,
+            dtype=np.int32,
         )
-        old = self.counts.tocoo()
-        kept = ~np.isin(old.row, changed)
-        counts = sparse.csr_array(
-            (
-                np.concatenate([old.data[kept], np.ones(len(new_rows))]),
-                (
-                    np.concatenate([old.row[kept], new_rows]),
-                    np.concatenate([old.col[kept], new_columns]),
-                ),
-            ),
-            shape=(max(self.counts.shape[0], changed.max(initial=-1) + 1), len(columns)),
-        )
-        return Incidence(columns, counts)
+        shape = max(self.counts.shape[0], changed.max(initial=-1) + 1), len(columns)
+        new = sparse.csc_array((np.ones(len(new_rows), np.uint8), (new_rows, new_columns)), shape)
+        is_kept = np.ones(shape[0], np.bool_)
+        is_kept[changed] = False
+        old = self.counts
+        starts = np.pad(old.indptr, (0, shape[1] - old.shape[1]), "edge")
+        kept = sparse.csc_array((old.data * is_kept[old.indices], old.indices, starts), shape)
+        return Incidence(columns, kept + new)  # a sum leaves out the cells that are zero

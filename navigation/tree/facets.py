@@ -9,7 +9,8 @@ import numpy as np
 
 from navigation.tree.attributes import Facet, facets_of
 from navigation.tree.paths import REMAINDER
-from recommender.arrays import Ints, Mask
+from recommender.arrays import Ints, Mask, Narrow
+from recommender.household.tables import locate
 from recommender.incidence import Incidence
 from shop.catalogue.listing import Listing
 
@@ -23,7 +24,7 @@ class Columns:
 
     facets: list[Facet]  # (columns,)
     # A row's facets are `sizes` entries from `starts` on.
-    of_entry: Ints  # (entries,)
+    of_entry: Narrow  # (entries,)
     starts: Ints  # (rows,)
     sizes: Ints  # (rows,)
     attribute_of: Ints  # (columns,)
@@ -32,8 +33,7 @@ class Columns:
 
     @classmethod
     def of(cls, incidence: Incidence[Facet]) -> "Columns":
-        counts = incidence.counts
-        used = np.bincount(counts.indices, minlength=counts.shape[1]).tolist()
+        counts, used = incidence.counts.tocsr(), np.diff(incidence.counts.indptr).tolist()
         spellings = sorted(facet for facet, column in incidence.columns.items() if used[column])
         facets: list[Facet] = []
         renumbered = [0] * len(used)
@@ -53,7 +53,7 @@ class Columns:
         ends = np.array(list(remainders.values()), np.int64)
         return cls(
             facets=facets,
-            of_entry=np.array(renumbered, np.int64)[counts.indices],
+            of_entry=np.array(renumbered, np.int32)[counts.indices],
             starts=counts.indptr[:-1].astype(np.int64),
             sizes=np.diff(counts.indptr).astype(np.int64),
             attribute_of=np.searchsorted(ends, np.arange(len(facets))),
@@ -66,9 +66,8 @@ class Columns:
 class Facets:
     """An immutable catalogue. Start from `Facets()` and `overlay` products on it."""
 
-    ids: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # (rows,)
+    ids: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # (rows,) ascending
     on_sale: Mask = field(default_factory=lambda: np.zeros(0, bool))  # (rows,)
-    row_of: Mapping[int, int] = field(default_factory=dict)  # by id, for products on sale
     incidence: Incidence[Facet] = field(default_factory=Incidence)
     columns: Columns = field(default_factory=lambda: Columns.of(Incidence()))
 
@@ -77,7 +76,8 @@ class Facets:
 
     def rows_of(self, product_ids: Iterable[int]) -> Ints:
         """Leaving out those that are not on sale."""
-        return np.array([self.row_of[pk] for pk in product_ids if pk in self.row_of], np.int64)
+        rows, _ = locate(self.ids, np.fromiter(product_ids, np.int64))
+        return rows[self.on_sale[rows]]
 
     def overlay(self, listings: Mapping[int, Listing]) -> "Facets":
         """A copy in which these rows are replaced or added."""
@@ -86,6 +86,4 @@ class Facets:
         ids, on_sale = np.pad(self.ids, added), np.pad(self.on_sale, added)
         ids[list(listings)] = [listing.id for listing in listings.values()]
         on_sale[list(listings)] = [listing.on_sale for listing in listings.values()]
-        rows = np.flatnonzero(on_sale)
-        row_of = dict(zip(ids[rows].tolist(), rows.tolist(), strict=True))
-        return Facets(ids, on_sale, row_of, incidence, Columns.of(incidence))
+        return Facets(ids, on_sale, incidence, Columns.of(incidence))

@@ -18,7 +18,7 @@ from navigation.tree.paths import (
     path_to_url,
 )
 from navigation.tree.splits import Split
-from recommender.arrays import Ints
+from recommender.arrays import Ints, Narrow
 
 # Steps out of a selection this large are slow enough to remember for all households.
 LARGE = 2000
@@ -127,14 +127,15 @@ class Selection:
         return np.append(products[stated], lacking), np.append(columns[stated], remainder)
 
     @cached_property
-    def _entries(self) -> tuple[Ints, Ints, Ints]:
+    def _entries(self) -> tuple[Narrow, Narrow, Narrow]:
         """Product, column and attribute of every facet of every product."""
         table = self.facets.columns
         starts, sizes = table.starts[self.rows], table.sizes[self.rows]
         products = np.repeat(np.arange(len(self.rows)), sizes)
         entries = (starts - np.cumsum(sizes) + sizes)[products] + np.arange(len(products))
         columns = table.of_entry[entries]
-        return products, columns, table.attribute_of[columns]
+        attributes = table.attribute_of.astype(np.min_scalar_type(len(table.attributes)))
+        return products.astype(np.int32), columns, attributes.take(columns)
 
 
 _shared_step = lru_cache(maxsize=96)(Selection._step)

@@ -37,7 +37,7 @@ def complete(
     if len("".join(typed)) < SHORTEST_START:
         return Completions([], np.zeros(0, np.int64))
     found = _phrases(engine, typed, taste, welcome)
-    if len(engine.index.rows_with_code(text)):
+    if len(engine.index.codes.rows(text)):
         query = text
     elif found:
         query = found[0]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -57,6 +58,13 @@ class Taste:
     # The rows that the household buys.
     usual: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
+    @cached_property
+    def is_usual(self) -> Mask:
+        """(rows,)"""
+        mask = np.zeros(len(self.log_prior), np.bool_)
+        mask[self.usual] = True
+        return mask
+
 
 class Engine:
     """Methods that take text raise `TooLongError` if it is past a limit."""
@@ -93,9 +101,9 @@ class Engine:
             raise ValueError(f"The prior has {rows} rows and the index {len(self.index)}.")
         if limit < 1:
             raise ValueError("The limit must be one or more.")
-        coded = self.index.rows_with_code(entry.text)
+        coded = self.index.codes.rows(entry.text)
         if not len(coded) and entry.amounts:
-            coded = self.index.rows_with_code(entry.query)
+            coded = self.index.codes.rows(entry.query)
         tried = []
         for option in self._options(entry.query):
             hits = self._rank(option, entry, taste, limit, as_typed=as_typed or bool(len(coded)))
@@ -129,17 +137,16 @@ class Engine:
             spelling = self.speller.correct(typed, taste.log_prior, keep)
         query = read_query(self._with_form(spelling.words, entry), index, self.wording)
         size = next((amount.size for amount in entry.amounts), None)
-        fit = _worth_showing(Fitter(query, index, self.wording).fit(size))
+        fit = Fitter(query, index, self.wording).fit(size)
 
         scores = taste.log_prior[fit.rows] + fit.scores
         for root in _wanted_stems(query, settings.language):
             scores += settings.text_weight * index.bm25(root, fit.rows)
         if len(taste.usual) and settings.understands:
-            usual = np.isin(fit.rows, taste.usual, kind="table")
-            scores += settings.usual * (usual & fit.complete & fit.same_kind)
+            scores += settings.usual * (taste.is_usual[fit.rows] & fit.complete & fit.same_kind)
 
         best = _best(scores, index.ids[fit.rows], limit)
-        doubts = tuple(_doubt(fit, place, query, spelling) for place in best)
+        doubts = tuple(_doubt(fit, place, query, spelling) for place in best.tolist())
         meant = " ".join(word for word in spelling.words if word != BREAK)
         corrected = meant if spelling.words != typed else None
         return Hits(fit.rows[best], scores[best], doubts, len(fit.rows), corrected)
@@ -158,19 +165,10 @@ def _wanted_stems(query: Query, language: str) -> list[str]:
     return sorted({stem(word, language) for word, need in needs if need is Need.NEEDED})
 
 
-def _worth_showing(fit: Fit) -> Fit:
-    """If anything has all the words, the rest are shown only if they are the right kind."""
-    if not fit.complete.any():
-        return fit
-    kept: Mask = fit.complete | fit.same_kind
-    return Fit(*(array[kept] for array in vars(fit).values()))
-
-
 def _best(scores: Floats, ids: Ints, limit: int) -> Ints:
-    places = np.arange(len(scores))
-    if limit < len(scores):
-        # Sorting every match of a word like "organic" would take most of the search's time.
-        places = np.flatnonzero(scores >= np.partition(scores, -limit)[-limit])
+    # Sorting every match of a word like "organic" would take most of the search's time.
+    least = np.partition(scores, -limit)[-limit] if limit < len(scores) else -np.inf
+    places = (scores >= least).nonzero()[0]
     return places[np.lexsort((ids[places], -scores[places]))[:limit]]
 
 

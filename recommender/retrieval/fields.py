@@ -8,7 +8,6 @@ from typing import Generic, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.incidence import Incidence, Key
@@ -16,6 +15,7 @@ from recommender.retrieval.text import stem
 
 # A byte a product: whole columns of these are combined in microseconds.
 Bytes: TypeAlias = NDArray[np.uint8]
+NO_ROWS: Ints = np.zeros(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,13 @@ class Postings(Generic[Key]):
         return self.incidence.counts.shape[0]
 
     def rows(self, key: Key) -> Ints:
-        return self._rows[self._span(key)]
+        if key not in self.incidence.columns:
+            return NO_ROWS
+        return self.incidence.counts.indices[self._span(key)].astype(np.int64)
 
     def counts(self, key: Key) -> Bytes:
         """How often each of `rows(key)` has it."""
-        return self._counts[self._span(key)]
+        return self.incidence.counts.data[self._span(key)]
 
     def has_any(self, keys: Sequence[Key]) -> Mask:
         """(rows,)"""
@@ -47,24 +49,12 @@ class Postings(Generic[Key]):
     @cached_property
     def in_use(self) -> Mapping[Key, int]:
         """The keys that some row has now, and how many rows."""
-        sizes = np.diff(self._by_column.indptr).tolist()
+        sizes = np.diff(self.incidence.counts.indptr).tolist()
         return {key: size for key, size in zip(self.incidence.columns, sizes, strict=True) if size}
 
     def _span(self, key: Key) -> slice:
-        column, starts = self.incidence.columns.get(key), self._by_column.indptr
+        column, starts = self.incidence.columns.get(key), self.incidence.counts.indptr
         return slice(0) if column is None else slice(starts[column], starts[column + 1])
-
-    @cached_property
-    def _by_column(self) -> "sparse.csc_array[np.float64]":
-        return self.incidence.counts.tocsc()
-
-    @cached_property
-    def _rows(self) -> Ints:
-        return self._by_column.indices.astype(np.int64)
-
-    @cached_property
-    def _counts(self) -> Bytes:
-        return self._by_column.data.astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -96,4 +86,4 @@ class Field:
     @cached_property
     def lengths(self) -> Floats:
         """Words in each text: (texts,)."""
-        return self.words.incidence.counts.sum(axis=1)
+        return self.words.incidence.counts.sum(axis=1).astype(np.float64)

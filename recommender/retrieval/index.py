@@ -8,16 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
-from recommender.retrieval.fields import Bytes, Field, Postings
+from recommender.retrieval.codes import Codes
+from recommender.retrieval.fields import NO_ROWS, Field, Postings
 from recommender.retrieval.scoring import bm25, with_category
 from recommender.retrieval.settings import DEFAULTS, RetrievalSettings
 from recommender.retrieval.text import words
 from recommender.retrieval.traits import Aspect, Trait, traits_of
 from recommender.retrieval.wording import general_wording
 from shop.catalogue.listing import Listing
-
-SHORTEST_BARCODE = 8
-EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,7 @@ class SearchIndex:
 
     settings: RetrievalSettings = DEFAULTS
     ids: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    codes: Postings[str] = field(default_factory=Postings)
+    codes: Codes = field(default_factory=Codes)
     names: Field = field(default_factory=Field)
     traits: Postings[Trait] = field(default_factory=Postings)
     categories: Postings[tuple[str, ...]] = field(default_factory=Postings)
@@ -50,41 +48,40 @@ class SearchIndex:
             for row, listing in sold.items()
             if settings.understands
         }
-        codes = self.codes.overlay(blank | {row: _codes(sold[row]) for row in sold})
         categories = self.categories.overlay(blank | {row: [sold[row].category] for row in sold})
-        ids = np.pad(self.ids, (0, len(codes) - len(self)))
+        ids = np.pad(self.ids, (0, len(categories) - len(self)))
         ids[list(listings)] = [listing.id for listing in listings.values()]
         return SearchIndex(
             settings,
             ids,
-            codes,
+            self.codes.overlay(listings),
             self.names.overlay(blank | names, settings.language),
             self.traits.overlay(blank | traits),
             categories,
             self._names_of(categories),
         )
 
-    def rows_with_code(self, query: str) -> Ints:
-        """The product with this SKU or, failing that, those with this barcode."""
-        by_sku = self.codes.rows(query.strip().casefold())
-        return by_sku if len(by_sku) else self.codes.rows(_barcode(query))
-
-    def in_category(self, root: str, rows: Ints | slice = EVERY_ROW) -> Bytes:
-        """How often each product's category has a word with this stem: (rows,)."""
-        by_category = np.append(self.category_names.frequencies(root), np.uint8(0))
-        return by_category.take(self._category_columns[rows])
+    def in_category(self, root: str) -> Ints:
+        """The rows whose category has a word with this stem."""
+        names = self.category_names
+        columns = {at for form in names.forms(root) for at in names.words.rows(form).tolist()}
+        found = [self.categories.rows(self._paths[column]) for column in columns]
+        return np.concatenate(found) if found else NO_ROWS
 
     def bm25(self, root: str, rows: Ints) -> Floats:
         """Equations 2 and 3 for one word: (len(rows),)."""
-        in_names, settings = self.names.frequencies(root), self.settings
-        categories = np.count_nonzero(self.category_names.frequencies(root))
-        documents = with_category(float(np.count_nonzero(in_names)), float(categories), settings)
-        frequencies = with_category(
-            in_names[rows].astype(np.float64),
-            self.in_category(root, rows).astype(np.float64),
-            settings,
+        in_names = self.names.frequencies(root)
+        in_categories = self.category_names.frequencies(root)
+        documents = with_category(
+            float(np.count_nonzero(in_names)), float(np.count_nonzero(in_categories)), self.settings
         )
-        return bm25(frequencies, self._relative_lengths[rows], documents, self._sold, settings)
+        frequencies = with_category(
+            in_names.take(rows).astype(np.float64),
+            in_categories.take(self._category_columns.take(rows)).astype(np.float64),
+            self.settings,
+        )
+        lengths = self._relative_lengths.take(rows)
+        return bm25(frequencies, lengths, documents, self._sold, self.settings)
 
     def forms(self, root: str) -> list[str]:
         """The catalogue's words with this stem."""
@@ -105,7 +102,7 @@ class SearchIndex:
     def extras(self) -> Floats:
         """How many flavours and specialities each product has: (rows,)."""
         incidence = self.traits.incidence
-        is_extra = np.array([aspect is Aspect.EXTRA for aspect, _ in incidence.columns], np.float64)
+        is_extra = np.array([aspect is Aspect.EXTRA for aspect, _ in incidence.columns], np.uint8)
         return np.asarray(incidence.counts @ is_extra, np.float64)
 
     @cached_property
@@ -121,6 +118,11 @@ class SearchIndex:
             if path not in self.categories.in_use or path not in categories.in_use
         }
         return self.category_names.overlay(texts, self.settings.language)
+
+    @cached_property
+    def _paths(self) -> list[tuple[str, ...]]:
+        """The key of each column of `categories`."""
+        return list(self.categories.incidence.columns)
 
     @cached_property
     def _category_columns(self) -> Ints:
@@ -144,13 +146,3 @@ def _name_words(listing: Listing) -> list[str]:
     """The name and the brand, which many names already hold."""
     name = words(listing.name)
     return name + [word for word in words(listing.brand) if word not in name]
-
-
-def _codes(listing: Listing) -> list[str]:
-    return [code for code in (listing.sku.strip().casefold(), _barcode(listing.barcode)) if code]
-
-
-def _barcode(text: str) -> str:
-    """A UPC is an EAN without its leading zero. The space keeps it apart from every SKU."""
-    digits = text.replace(" ", "").replace("-", "")
-    return f" {digits.lstrip('0')}" if digits.isdigit() and len(digits) >= SHORTEST_BARCODE else ""

@@ -7,11 +7,10 @@ import numpy as np
 from django.db.models import Count, Max
 
 from recommender.arrays import Floats, Ints
-from recommender.coverage import coverage
+from recommender.coverage import Coverage, coverage
 from shop.catalogue.display import unit_price
 from shop.catalogue.models import PRICED_PER, PriceChange, Product, SoldBy
-from shop.catalogue.snapshot import Catalogue
-from shop.pricing.book import Book
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.pricing.terms import PRICE_CUTS, Line, Offer
 from shop.promotions.till import Till
 
@@ -40,7 +39,7 @@ def prices_now(till: Till) -> Prices:
     changes = PriceChange.objects.aggregate(count=Count("pk"), last=Max("pk"))
     shelf = _shelf_prices(till.catalogue, (changes["count"], changes["last"], till.shop.units))
     cuts = frozenset(offer for offer in _open_offers(till) if offer.kind in PRICE_CUTS)
-    return _after_cuts(shelf, till.catalogue, till.book, cuts)
+    return _after_cuts(shelf, coverage(till.catalogue, till.book), cuts)
 
 
 def rows_on_offer(till: Till) -> Ints:
@@ -53,9 +52,9 @@ def _open_offers(till: Till) -> list[Offer]:
     return [each.offer for each in campaigns if not each.offer.code and till.is_open(each)]
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _shelf_prices(catalogue: Catalogue, stamp: object) -> Prices:
-    _after_cuts.cache_clear()  # each entry would keep an old catalogue alive
+    _after_cuts.cache_clear()  # each entry would keep old prices alive
     stored = {row[0]: row for row in Product.objects.values_list("pk", "price", "sold_by")}
     products = [stored.get(each.id, (each.id, 0, SoldBy.PIECE)) for each in catalogue.listings]
     packs = [(each.size, row[2]) for each, row in zip(catalogue.listings, products, strict=True)]
@@ -70,8 +69,8 @@ def _shelf_prices(catalogue: Catalogue, stamp: object) -> Prices:
 
 
 @lru_cache(maxsize=8)
-def _after_cuts(shelf: Prices, catalogue: Catalogue, book: Book, cuts: frozenset[Offer]) -> Prices:
-    covered, amounts = coverage(catalogue, book), shelf.amounts.copy()
+def _after_cuts(shelf: Prices, covered: Coverage, cuts: frozenset[Offer]) -> Prices:
+    amounts = shelf.amounts.copy()
     for offer in cuts:
         rows = covered.rows[covered.promotions == offer.id]
         rows = rows[shelf.amounts[rows] >= offer.min_spend]

@@ -18,7 +18,7 @@ from recommender.fitting import household_refitted
 from recommender.knowledge import Knowledge, current_knowledge
 from recommender.models import StoredHouseholdFit
 from shop.accounts.models import Household
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.core.signals import process_started
 from shop.core.statements import first, statement
 
@@ -98,7 +98,7 @@ def load_shared_tree(**kwargs: Any) -> None:
     shared_tree(current_knowledge())
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _newest_shared(knowledge: Knowledge) -> Served:
     """The first process to need it saves it. Before any fit there is nothing to keep."""
     catalogue, version = knowledge.catalogue, knowledge.version
@@ -130,7 +130,7 @@ def _read_shared(catalogue: Catalogue, version: int) -> Served | None:
     return Served(version, 0, catalogue.index(Facets), baseline, edition)
 
 
-_stored_shared = lru_cache(maxsize=4)(_read_shared)
+_stored_shared = catalogue_cache(maxsize=4)(_read_shared)
 
 
 @lru_cache(maxsize=512)

@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.pricing.book import Book, Campaign
 from shop.pricing.terms import PRODUCT_KINDS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Coverage:
     """Every pair of an advertised promotion and a row that it covers, with its period."""
 
@@ -26,7 +26,7 @@ class Coverage:
         return (self.starts <= timestamp) & (timestamp < self.ends)
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def ranges(catalogue: Catalogue) -> dict[tuple[int | None, int | None], list[int]]:
     """The rows of each category and brand."""
     by_range: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
@@ -74,4 +74,4 @@ def read_coverage(catalogue: Catalogue, book: Book) -> Coverage:
     )
 
 
-coverage = lru_cache(maxsize=1)(read_coverage)
+coverage = catalogue_cache()(read_coverage)

@@ -1,7 +1,6 @@
 """Order lines and corrections from the database, as the arrays that the models read."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 from django.db.models import Q
@@ -14,7 +13,7 @@ from recommender.household.tables import locate, look_up
 from recommender.models import StockCorrection
 from shop.catalogue.models import Product, SoldBy
 from shop.catalogue.sizes import parse_size
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.core.current import current_shop
 from shop.core.models import Shop
 from shop.orders.models import LEARNABLE, Order, OrderLine
@@ -109,7 +108,7 @@ def _steps(product_ids: Ints) -> Floats:
     return look_up(steps[:, 0], steps[:, 1], product_ids, 1)
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _pack_sizes(catalogue: Catalogue, units: str) -> Floats:
     us = units == Shop.Units.US
     sizes = [parse_size(listing.size, us=us) for listing in catalogue.listings]

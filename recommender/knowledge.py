@@ -28,7 +28,7 @@ from recommender.household.tables import locate, look_up
 from recommender.models import StoredHouseholdFit, StoredShopFit
 from recommender.promotionrank.copurchases import CoPurchases
 from recommender.retrieval.scoring import purchase_prior
-from shop.catalogue.snapshot import Catalogue, current_catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache, current_catalogue
 from shop.core.current import current_shop
 
 logger = logging.getLogger(__name__)
@@ -88,7 +88,7 @@ def current_knowledge() -> Knowledge:
         return _knowledge(catalogue, version)
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _knowledge(catalogue: Catalogue, version: int) -> Knowledge:
     return Knowledge(catalogue, version, *_shop_fit(version))
 

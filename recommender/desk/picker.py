@@ -13,7 +13,7 @@ from recommender.retrieval.engine import Taste
 from recommender.retrieval.text import TooLongError, words
 from recommender.search.engine import engine_for
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Product
-from shop.catalogue.snapshot import Catalogue, current_catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache, current_catalogue
 from shop.core.current import format_money
 from shop.promotions.drafts import Scope
 
@@ -125,7 +125,7 @@ def _searched(name: str) -> str:
     return " ".join(["", *words(name)])
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _groupings(catalogue: Catalogue) -> tuple[dict[int, Grouping], dict[int, Grouping]]:
     """All categories and all brands, by id."""
     on_sale = [listing for listing in catalogue.listings if listing.on_sale]

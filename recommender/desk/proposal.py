@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from recommender.coverage import rows_in_scope
@@ -11,7 +11,7 @@ from recommender.knowledge import current_knowledge
 from shop.accounts.models import Household
 from shop.cart.visit import Visit
 from shop.catalogue.models import PRICED_PER, Product
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.core.current import current_shop
 from shop.core.statements import many_ids
 from shop.pricing.book import Book, Campaign
@@ -111,12 +111,12 @@ def unconditional(offer: Offer) -> Offer:
     return replace(offer, min_spend=0)
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _on_sale(catalogue: Catalogue) -> set[int]:
     return set(catalogue.on_sale.nonzero()[0].tolist())
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _scopes(catalogue: Catalogue, book: Book) -> dict[Campaign, set[int]]:
     scoped = (campaign for campaign in book.campaigns.values() if campaign.scoped)
     return rows_in_scope(catalogue, book, scoped)

@@ -6,7 +6,6 @@ shown is checked against the product as it is now.
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from recommender.household.tables import locate
 from recommender.knowledge import Knowledge
 from recommender.promotionrank.inputs import Assortment, Pairs
 from shop.catalogue.models import Product, SoldBy
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.core.statements import many_ids
 from shop.pricing.book import Book
 from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Offer
@@ -36,19 +35,21 @@ class Market:
     pairs: Pairs
 
 
-# By whether it is for a preview, which must not displace the shoppers' market.
-_latest: dict[bool, Market] = {}
-
-
 def current_market(
     knowledge: Knowledge, book: Book, now: datetime, *, preview: bool = False
 ) -> Market:
-    market, moment = _latest.get(preview), now.timestamp()
-    is_same = market and market.knowledge is knowledge and market.book is book
-    if not (market and is_same and market.since <= moment < market.until):
+    latest, moment = _latest(knowledge), now.timestamp()
+    market = latest.get(preview)
+    if not (market and market.book is book and market.since <= moment < market.until):
         covered = (read_coverage if preview else coverage)(knowledge.catalogue, book)
-        market = _latest[preview] = _read_market(knowledge, book, covered, moment)
+        market = latest[preview] = _read_market(knowledge, book, covered, moment)
     return market
+
+
+@catalogue_cache()
+def _latest(knowledge: Knowledge) -> dict[bool, Market]:
+    """By whether it is for a preview, which must not displace the shoppers' market."""
+    return {}
 
 
 def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float) -> Market:
@@ -70,7 +71,7 @@ def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float
     )
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _assortment(knowledge: Knowledge) -> Assortment:
     popularity = knowledge.probabilities(None)
     return Assortment.of(knowledge.catalogue.listings, popularity, knowledge.co_purchases)

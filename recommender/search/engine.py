@@ -1,7 +1,7 @@
 """The engine for this shop's catalogue, language and synonyms, as each process keeps it."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from recommender.retrieval.engine import Engine, Taste
 from recommender.retrieval.index import SearchIndex
 from recommender.retrieval.settings import RetrievalSettings
 from recommender.search.models import SYNONYMS, Synonym
-from shop.catalogue.snapshot import Catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.core.current import current_shop
 from shop.core.models import Shop
 from shop.core.signals import process_started
@@ -38,8 +38,7 @@ def taste_of(advisor: Advisor) -> Taste:
     if not advisor.fit:
         return Taste(shop_wide)
     mixed = (1 - OWN_SHARE) * np.exp(shop_wide) + OWN_SHARE * advisor.demand
-    usual = np.flatnonzero(np.isin(advisor.catalogue.ids, advisor.fit.product_ids))
-    return Taste(np.log(mixed), usual)
+    return Taste(np.log(mixed), advisor.rows(advisor.fit.product_ids.tolist()))
 
 
 @cache
@@ -48,7 +47,7 @@ def _empty_index(settings: RetrievalSettings) -> Callable[[], SearchIndex]:
     return partial(SearchIndex, settings)
 
 
-@lru_cache(maxsize=1)
+@catalogue_cache()
 def _engine(index: SearchIndex, synonyms_revision: int) -> Engine:
     return Engine(index, [rule for synonym in Synonym.objects.all() for rule in synonym.rules()])
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from shop.catalogue.diets import Diet, Sensitive
 from shop.catalogue.listing import Listing
 from shop.catalogue.models import Product
 from shop.catalogue.nature import Nature, nature_of
-from shop.catalogue.snapshot import Catalogue, current_catalogue
+from shop.catalogue.snapshot import Catalogue, catalogue_cache, current_catalogue
 from shop.core.signals import process_started
 
 
@@ -57,8 +57,6 @@ class Natures:
     places: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
 
     def overlay(self, listings: Mapping[int, Listing], /) -> "Natures":
-        _admitted.cache_clear()  # each entry would keep an old index alive
-        _unsuspected.cache_clear()
         known = {nature: place for place, nature in enumerate(self.distinct)}
         places = np.resize(self.places, max(len(self.places), max(listings, default=-1) + 1))
         places[list(listings)] = [
@@ -169,12 +167,12 @@ class Screen:
             yield Note(Concern.ALLERGENS_UNKNOWN, _("Allergens unknown."))
 
 
-@lru_cache(maxsize=256)
+@catalogue_cache(maxsize=256)
 def _admitted(natures: Natures, choices: Choices) -> NDArray[np.bool_]:
     return np.array([choices.admit(nature) for nature in natures.distinct], np.bool_)
 
 
-@lru_cache(maxsize=256)
+@catalogue_cache(maxsize=256)
 def _unsuspected(natures: Natures, allergens: tuple[str, ...]) -> NDArray[np.bool_]:
     return np.array([each.suspected.isdisjoint(allergens) for each in natures.distinct], np.bool_)
 

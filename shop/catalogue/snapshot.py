@@ -7,8 +7,8 @@ changed are read again.
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Protocol, Self, TypeVar
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,6 +111,24 @@ class Catalogue:
 class _Latest:
     catalogue = Catalogue()
     updating = threading.Lock()
+    cache_clears: ClassVar[list[Callable[[], None]]] = []
+
+    @classmethod
+    def replace(cls, catalogue: Catalogue) -> None:
+        cls.catalogue = catalogue
+        for clear in cls.cache_clears:
+            clear()
+
+
+def catalogue_cache(maxsize: int = 1) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """An `lru_cache` that each change empties, or its keys would keep old catalogues alive."""
+
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        cached = lru_cache(maxsize)(function)
+        _Latest.cache_clears.append(cached.cache_clear)
+        return cached
+
+    return decorate
 
 
 def current_catalogue() -> Catalogue:
@@ -118,13 +136,13 @@ def current_catalogue() -> Catalogue:
     if _Latest.catalogue.revision < revision:
         with _Latest.updating:
             if _Latest.catalogue.revision < revision:
-                _Latest.catalogue = _Latest.catalogue.updated(revision)
+                _Latest.replace(_Latest.catalogue.updated(revision))
     return _Latest.catalogue
 
 
 def forget_catalogue() -> None:
     """For when the database under a running process is replaced."""
-    _Latest.catalogue = Catalogue()
+    _Latest.replace(Catalogue())
 
 
 def _load_shelves() -> dict[int | None, Shelf]:

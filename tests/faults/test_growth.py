@@ -17,6 +17,7 @@ from django.utils.module_loading import import_string
 
 from navigation import store
 from navigation.models import StoredTree
+from navigation.tree import Facets
 from recommender import tasks
 from recommender.retrieval import text
 from recommender.week import feedback
@@ -76,7 +77,7 @@ CAPPED = {
 # By the task that deletes old rows.
 SWEPT = {
     "recommender.results.tasks.sweep_results": (
-        "results_daycount results_encounter results_participant"
+        "results_daycount results_daysale results_encounter results_participant"
     ),
     "shop.cart.tasks.forget_guests": "cart_cart django_session",
     "shop.catalogue.tasks.thin_price_history": "catalogue_pricechange",
@@ -178,16 +179,17 @@ def test_the_book_drops_long_ended_offers_unless_a_was_price_needs_them():
     assert Till(now).line(milk, 1).was == 95
 
 
-def test_pages_let_go_of_old_catalogues(grocery, client):
+def test_a_page_that_is_seldom_asked_for_keeps_no_old_catalogue_alive(grocery, client):
     client.force_login(grocery.cook)
-    milk, seen = grocery["Whole milk"], []
-    for number in range(4):
-        milk = factories.edit(milk, name=f"Whole milk {number}")
-        for page in ("/", "/aisles/?sort=price", "/offers/", "/search/?q=milk"):
-            client.get(page)
-        seen += map(weakref.ref, (current_catalogue(), current_catalogue().index(Natures)))
+    for path in ("/", "/aisles/?sort=price", "/offers/", "/search/?q=milk"):
+        client.get(path)
+    catalogue = current_catalogue()
+    old = [*map(weakref.ref, (catalogue, catalogue.index(Natures), catalogue.index(Facets)))]
+    del catalogue
+    factories.edit(grocery["Whole milk"], name="Full milk")
+    client.get("/")
     gc.collect()
-    assert [each() for each in seen[:4]] == [None] * 4
+    assert [each() for each in old] == [None] * 3
 
 
 def test_what_is_too_long_for_a_word_is_not_remembered():

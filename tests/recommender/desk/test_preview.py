@@ -2,6 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from recommender.desk import reach
+from recommender.knowledge import current_knowledge
 from recommender.offers import market
 from recommender.offers.board import Board
 from shop.promotions.models import Change, Promotion
@@ -131,11 +132,11 @@ def test_reach_counts_the_households_that_then_do_see_it(grocery, desk, desk_api
     draft = {"kind": "percent_off", "percent": 5, "products": [grocery["Cat litter"].sku]}
     shoppers = [factories.api_client(user) for user in (grocery.cook, grocery.cat_owner)]
     shoppers[0].get("/api/v1/offers/beside-cart/")
-    served = market._latest[False]
+    served = market._latest(current_knowledge())[False]
 
     found = desk_api.post(f"{API}preview/", draft).json()["reach"]
     assert (found["households"], found["seeing"], found["is_estimate"]) == (2, 1, False)
-    assert market._latest[False] is served
+    assert market._latest(current_knowledge())[False] is served
     monkeypatch.setattr(reach, "SAMPLE_SIZE", 1)
     assertContains(desk.post(f"{LIST}reach/", draft), "An estimate from a sample of 1")
     assertContains(desk.post(f"{LIST}reach/", draft | {"code": "X"}), "never advertised")
@@ -150,9 +151,8 @@ def test_reach_reads_its_market_once_however_others_preview_meanwhile(
 ):
     reads, read_market, would_show = [], market._read_market, Board.would_show
     monkeypatch.setattr(market, "_read_market", lambda *args: reads.append(1) or read_market(*args))
-    monkeypatch.setattr(
-        Board, "would_show", lambda *args: market._latest.clear() or would_show(*args)
-    )
+    others_preview = market._latest.cache_clear
+    monkeypatch.setattr(Board, "would_show", lambda *args: others_preview() or would_show(*args))
     draft = {"kind": "percent_off", "percent": 10, "products": [grocery["Cat food"].sku]}
     assert desk_api.post(f"{API}preview/", draft).json()["reach"]["sampled"] > 1
     assert len(reads) == 1

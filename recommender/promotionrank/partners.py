@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from recommender.arrays import Floats, Ints, Mask
+from recommender.household.tables import largest
 from recommender.promotionrank.settings import PromotionRankSettings
 from recommender.stored import Stored, are_columns
 
@@ -68,7 +69,9 @@ class Partners(Stored):
         for first in range(0, max(1, size), BLOCK):
             counts = _count_pairs(by_item[first : first + BLOCK], baskets, households)
             blocks.append(_strongest(first, *counts, company, settings.support(orders), settings))
-        items, partners, lift, often = map(np.concatenate, zip(*blocks, strict=True))
+        *links, surplus = map(np.concatenate, zip(*blocks, strict=True))
+        kept = np.sort(largest(surplus, settings.max_links))
+        items, partners, lift, often = (column[kept] for column in links)
         return cls(
             starts=np.searchsorted(items, np.arange(size + 1)),
             partners=partners.astype(np.int32),
@@ -112,7 +115,7 @@ def _strongest(
     support: int,
     settings: PromotionRankSettings,
 ) -> list[NDArray[Any]]:
-    """Items, partners, lifts and whether often, for the items from `first` on, in order.
+    """Items, partners, lifts, whether often, and orders beyond chance: from item `first` on.
 
     A household repeats itself, so a lift is trusted as far as several households bear it out.
     """
@@ -125,7 +128,7 @@ def _strongest(
     order = np.lexsort((-lift, items))
     places = np.arange(len(order)) - np.searchsorted(items[order], items[order])
     kept = order[(places < settings.max_partners) & (lift[order] > 1)]
-    return [column[kept] for column in (items, partners, lift, often)]
+    return [column[kept] for column in (items, partners, lift, often, together * (1 - 1 / lift))]
 
 
 def _shrunk(lift: Floats, witnesses: NDArray[np.int32], settings: PromotionRankSettings) -> Floats:

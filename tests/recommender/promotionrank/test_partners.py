@@ -46,6 +46,13 @@ def test_an_item_keeps_its_strongest_partners():
     assert kept.partners.tolist() == [SAUCE]
 
 
+def test_a_shop_keeps_the_partners_that_are_in_the_most_orders_beyond_chance():
+    baskets = 30 * [[PASTA, SAUCE]] + 5 * [[CAT_FOOD, LITTER]]
+    assert links(baskets, PASTA, CAT_FOOD).partners.tolist() == [SAUCE, LITTER]
+    kept = links(baskets, PASTA, CAT_FOOD, settings=PromotionRankSettings(max_links=2))
+    assert kept.partners.tolist() == [SAUCE]
+
+
 def test_fitting_in_blocks_changes_nothing(monkeypatch):
     whole = links(MEALS, *range(5))
     monkeypatch.setattr(partners, "BLOCK", 2)

@@ -5,6 +5,7 @@ import re
 import secrets
 import socket
 import subprocess
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from config.waiting import wait_until
 
 CSRF = 32 * "x"
 PATIENCE = 300
-IDLE_PERCENT = 20
+IDLE_SHARE = 0.1
 
 
 class Browser:
@@ -95,6 +96,18 @@ class RunningShop(NamedTuple):
     url: str
     launcher: psutil.Process
 
+    def is_idle(self) -> bool:
+        before = self._cpu_seconds()
+        time.sleep(1)
+        return abs(self._cpu_seconds() - before) < IDLE_SHARE
+
+    def _cpu_seconds(self) -> float:
+        seconds = 0.0
+        for process in self.launcher.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:2])
+        return seconds
+
 
 @contextmanager
 def larder_up(grocer: Grocer, command: str = "up") -> Iterator[RunningShop]:
@@ -113,7 +126,8 @@ def larder_up(grocer: Grocer, command: str = "up") -> Iterator[RunningShop]:
         try:
             assert wait_until(serves, PATIENCE)
             # One process answers before the others have built their indexes.
-            assert wait_until(lambda: psutil.cpu_percent(interval=1) < IDLE_PERCENT, PATIENCE)
-            yield RunningShop(url, psutil.Process(launcher.pid))
+            shop = RunningShop(url, psutil.Process(launcher.pid))
+            assert wait_until(shop.is_idle, PATIENCE)
+            yield shop
         finally:
             launcher.terminate()

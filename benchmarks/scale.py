@@ -9,22 +9,11 @@ No workers run, so that a nightly refit of one shop cannot slow the other.
 
 import argparse
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from benchmarks.clients import RunningShop, larder_up
+from benchmarks.clients import larder_up
 from benchmarks.grocer import Grocer
 from benchmarks.shopping import shopping_cases
 from benchmarks.timing import print_comparison
-
-
-def web_megabytes(shop: RunningShop) -> float:
-    """The largest resident size of a process that listens on the shop's port."""
-    port = urlsplit(shop.url).port
-    return max(
-        process.memory_info().rss / 1e6
-        for process in shop.launcher.children(recursive=True)
-        if any(link.laddr.port == port for link in process.net_connections("tcp"))
-    )
 
 
 def main() -> None:
@@ -40,8 +29,6 @@ def main() -> None:
             "Usual": shopping_cases(usual, small.url),
         }
         print_comparison(shops, options.samples)
-        above, below = map(web_megabytes, (large, small))
-        print(f"| A web process, MB | {above:.0f} | {below:.0f} | {above / below:.2f}x |")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,18 @@
-"""Run in a shop's shell: accounts for its households, so that clients can shop as them."""
+"""Run in a shop's shell: accounts for clients to shop as its households, and changes under them."""
 
 import json
 from datetime import time
 
+from django.db import transaction
 from django.test import Client
+from django.utils import timezone
 
+from recommender.knowledge import SHOP_FIT
+from recommender.models import StoredShopFit
 from shop.accounts.models import Household, User
 from shop.catalogue.models import Product
+from shop.catalogue.services import save_products
+from shop.core.models import Revision
 from shop.delivery.models import Address, SlotPattern
 
 
@@ -30,3 +36,14 @@ def _seat(household: Household) -> dict[str, object]:
     client = Client()
     client.force_login(user)
     return {"session": client.session.session_key, "address": address.pk}
+
+
+def relist_a_product() -> None:
+    """As saving it in the admin does."""
+    save_products([Product.objects.earliest("revision")], ["name"], timezone.now())
+
+
+def announce_the_shop_fit() -> None:
+    """Each process loads it as if it were new. Households are left stale, as after a real one."""
+    with transaction.atomic():
+        StoredShopFit.objects.update(version=Revision.objects.advance(SHOP_FIT))

@@ -54,7 +54,7 @@ def run(noise: float, seed: int) -> Run:
     bought, stock = simulate(resources, appetite, WEEKS, settings, rng)
     prior = np.full(len(resources), 2.0)
     model = ParticleFilter(resources, find_blocks(resources), prior, settings, rng)
-    particles = Particles.start(resources, settings)
+    particles = Particles.start(resources, settings.particles)
     predicted, inferred, shares = np.zeros((len(METHODS), *bought.shape)), [], []
     for week, purchase in enumerate(bought):
         if week:

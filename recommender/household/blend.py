@@ -18,6 +18,8 @@ from recommender.arrays import Floats, Mask
 from recommender.household.settings import Settings
 from recommender.stored import Stored, are_columns
 
+BATCH_ROWS = 4096  # few enough to stay in the processor's cache from forecast to gradient
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -28,6 +30,9 @@ class Examples:
     features: Floats  # (rows, features)
     bought: Mask
     weights: Floats
+
+    def __getitem__(self, rows: Mask | slice) -> "Examples":
+        return Examples(*(column[rows] for column in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -62,19 +67,40 @@ class Blend(Stored):
     def predict(self, log_odds: Floats, evidence: Floats, features: Floats) -> Floats:
         log_odds = log_odds + self.pantry_weight * evidence
         if self.is_learned:
-            log_odds += activate(self.inputs(features) @ self.hidden) @ self.output
+            log_odds += self.output @ activate(self.hidden.T @ self.inputs(features))
         return np.asarray(expit(log_odds))
 
     def inputs(self, features: Floats) -> Floats:
-        standard = (np.clip(features, *self.ranges) - self.centre) / self.scale
-        return np.column_stack([standard, np.ones(len(features))])
+        """(rows, features) -> (features + 1, rows)."""
+        standard = (features.clip(*self.ranges) - self.centre) / self.scale
+        return np.concatenate([standard.T, np.ones((1, len(features)))])
 
 
 def activate(units: NDArray[Any]) -> NDArray[Any]:
-    linear = units[:, 0].copy()
-    np.maximum(units, 0, out=units)
-    units[:, 0] = linear
+    """In place. (units, rows)."""
+    units[1:].clip(0, np.inf, out=units[1:])  # twice as quick as `maximum`
     return units
+
+
+class Batch:
+    """Some of the examples, in single precision."""
+
+    def __init__(self, blend: Blend, examples: Examples) -> None:
+        self.inputs = blend.inputs(examples.features).astype(np.float32, order="C")
+        columns = [examples.log_odds, examples.evidence, examples.bought, examples.weights]
+        self.log_odds, self.evidence, self.bought, self.weights = np.array(columns, np.float32)
+
+    def loss_and_gradient(self, blend: Blend) -> tuple[float, Floats]:
+        """Summed over the rows. The gradient is of `w`, then `hidden`, then `output`."""
+        units = activate(blend.hidden.T.astype(np.float32) @ self.inputs)
+        log_odds = self.log_odds + blend.pantry_weight * self.evidence
+        log_odds += blend.output.astype(np.float32) @ units
+        if_missed = np.maximum(0, log_odds) + np.log(1 + np.exp(-np.abs(log_odds)))
+        loss = (self.weights * (if_missed - self.bought * log_odds)).sum(dtype=np.float64)
+        errors = self.weights * (np.exp(log_odds - if_missed) - self.bought)
+        to_units = self.inputs @ ((units != 0) * errors).T
+        to_hidden, to_output = to_units * blend.output, (to_units * blend.hidden).sum(axis=0)
+        return loss, np.concatenate([[errors @ self.evidence], to_hidden.ravel(), to_output])
 
 
 def fit_blend(examples: Examples, settings: Settings) -> Blend:
@@ -86,8 +112,9 @@ def fit_blend(examples: Examples, settings: Settings) -> Blend:
         centre=features.mean(axis=0),
         scale=np.maximum(features.std(axis=0), 0.01),
     )
-    inputs = blend.inputs(features).astype(np.float32)
-    shape = inputs.shape[1], settings.hidden_units
+    starts = range(0, len(features), BATCH_ROWS)
+    batches = [Batch(blend, examples[start : start + BATCH_ROWS]) for start in starts]
+    shape = features.shape[1] + 1, settings.hidden_units
     total = examples.weights.sum()
 
     def unflatten(parameters: Floats) -> Blend:
@@ -96,17 +123,10 @@ def fit_blend(examples: Examples, settings: Settings) -> Blend:
         return replace(blend, pantry_weight=weight, hidden=hidden.reshape(shape), output=output)
 
     def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
-        trial = unflatten(parameters)
-        units = activate(inputs @ trial.hidden.astype(np.float32))
-        log_odds = examples.log_odds + trial.pantry_weight * examples.evidence
-        log_odds += units @ trial.output.astype(np.float32)
-        loss = examples.weights @ (np.log1p(np.exp(log_odds)) - examples.bought * log_odds)
-        errors = (examples.weights * (expit(log_odds) - examples.bought)).astype(np.float32)
-        to_hidden = inputs.T @ ((units != 0) * errors[:, None]) * trial.output
-        gradient = np.concatenate([[errors @ examples.evidence], to_hidden.ravel(), errors @ units])
-        departure = parameters - unlearned
-        loss += settings.penalty / 2 * departure @ departure
-        return loss / total, (gradient + settings.penalty * departure) / total
+        trial, departure = unflatten(parameters), parameters - unlearned
+        losses, gradients = zip(*(batch.loss_and_gradient(trial) for batch in batches), strict=True)
+        loss = sum(losses) + settings.penalty / 2 * departure @ departure
+        return loss / total, (sum(gradients) + settings.penalty * departure) / total
 
     unlearned = np.zeros(1 + (shape[0] + 1) * shape[1])
     unlearned[0] = settings.pantry_weight

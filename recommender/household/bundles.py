@@ -50,7 +50,15 @@ def aspects(baskets: Table, settings: Settings) -> Floats:
     scaled = baskets @ sparse.diags_array(1 / np.sqrt(1 + baskets.sum(axis=0)))
     rng = np.random.default_rng(0)
     mixtures, contents = rng.random((count, rank)), rng.random((types, rank))
+    by_type = scaled.T.tocsr()
     for _ in range(settings.aspect_iterations):
-        mixtures *= np.asarray(scaled @ contents) / (mixtures @ (contents.T @ contents) + TINY)
-        contents *= np.asarray(scaled.T @ mixtures) / (contents @ (mixtures.T @ mixtures) + TINY)
+        improve(mixtures, contents, scaled)
+        improve(contents, mixtures, by_type)
     return contents.T
+
+
+def improve(factor: Floats, other: Floats, table: Table) -> None:
+    """One update in place, which brings `factor @ other.T` nearer to the table."""
+    fitted = factor @ (other.T @ other)
+    fitted += TINY
+    factor *= np.divide(table @ other, fitted, out=fitted)

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.arrays import Floats, Ints
+from recommender.household.belief import Belief
 from recommender.household.habits import Candidates, Habits
 from recommender.household.kitchen import LEAST_DEMAND, WEEK, Kitchen, read_kitchen
 from recommender.household.pantry import Pantry, read_pantry
 from recommender.household.purchases import Corrections, Purchases
 from recommender.household.settings import Method, Settings
 from recommender.household.tables import largest, look_up, scale_odds
-from recommender.household.tracking import Belief, Checkpoint, track
+from recommender.household.tracking import Checkpoint, track
 from recommender.household.training import ShopModel
 from recommender.stored import Stored, are_columns
 
@@ -64,13 +65,14 @@ def fit_household(
 
     There is no fit without an order. The checkpoint lets the next fit skip the weeks read here.
     """
-    if len(np.unique(purchases.household_ids)) > 1:
+    if (purchases.household_ids != purchases.household_ids[:1]).any():
         raise ValueError("These purchases belong to more than one household.")
     lines = purchases.until(today)
     if not len(lines):
         return None, None
     corrections = (corrections or Corrections()).until(today)
-    received = lines if received is None else received.until(today)
+    if received is not None:
+        received = received.until(today)
     kitchen = read_kitchen(shop.population, lines, corrections, settings, received)
     beliefs: deque[Belief] = deque(maxlen=2)
     if settings.method is not Method.WITHOUT_FILTER:
@@ -91,6 +93,8 @@ def fit_household(
     last_days = np.zeros(len(habits.product_ids), np.int64)
     np.maximum.at(last_days, np.searchsorted(habits.product_ids, lines.product_ids), lines.days)
     frequency = kitchen.frequency[-1]
+    arrived = lines if received is None else received
+    pantry = read_pantry(belief, lines, arrived, today) if belief else Pantry.unknown(today)
     fit = HouseholdFit(
         product_ids=habits.product_ids[columns],
         product_type_ids=candidates.type_ids[likeliest],
@@ -103,9 +107,9 @@ def fit_household(
         type_ids=kitchen.type_ids,
         type_shares=settings.own_type_share * frequency / frequency.sum(),
         orders_a_week=orders_a_week(habits.days, today),
-        pantry=read_pantry(belief, lines, received, today) if belief else Pantry.unknown(today),
+        pantry=pantry,
     )
-    return fit, beliefs[0].checkpoint() if len(beliefs) > 1 else None
+    return fit, Checkpoint.of(beliefs[0]) if len(beliefs) > 1 else None
 
 
 def predict(shop: ShopModel, candidates: Candidates, belief: Belief | None, day: int) -> Floats:
@@ -161,12 +165,11 @@ def usual_gaps(habits: Habits, columns: Ints) -> Ints:
 def expected_novelty(habits: Habits, columns: Ints) -> float:
     """The recent mean of products in an order that were new, or are not among `columns`."""
     recency = habits.settings.habit_memory ** np.arange(len(habits.days))[::-1]
-    again = habits.held & (habits.times[:-1] > 0)
-    others = habits.sizes - again[:, columns].sum(axis=1).astype(np.float64)
+    others = habits.sizes - habits.again[:, columns].sum(axis=1).astype(np.float64)
     others[0] /= 2  # all of a first order is new, which says little of the second
     return float((recency @ others + 1) / (recency.sum() + 1))
 
 
 def orders_a_week(days: Ints, today: int) -> float:
-    span = np.clip(today - days[0] + WEEK, WEEK, PACE_WEEKS * WEEK)
+    span = min(max(today - days[0] + WEEK, WEEK), PACE_WEEKS * WEEK)
     return float(WEEK * np.count_nonzero(days > today - PACE_WEEKS * WEEK) / span)

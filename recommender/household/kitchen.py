@@ -30,6 +30,7 @@ class Kitchen:
     amounts: Floats  # (weeks, types): what was ordered, in the type's usual packs
     received: Floats  # the same, of what arrived
     promoted: Mask  # (weeks, types)
+    known: Mask  # (weeks, types): bought by the end of the week
     lots: Floats  # (weeks + 1, types): the size of a lot before each week, and after the last
     frequency: Floats  # (weeks, types): the share of weeks that held the type, shrunk
     meal_ids: Ints  # (meals,): the first type of each
@@ -41,10 +42,6 @@ class Kitchen:
     @property
     def meals(self) -> Mask:
         return self.members[len(self.type_ids) :]
-
-    def known(self, week: int) -> Mask:
-        """The types bought by the end of this week."""
-        return np.asarray(self.amounts[: week + 1].any(axis=0))
 
     def fingerprint(self, weeks: int) -> Ints:
         """Of all that the filter reads of the household in its first weeks."""
@@ -73,17 +70,18 @@ def read_kitchen(
     weeks, rows = np.unique(week_of(lines.arrivals), return_inverse=True)
     days = np.zeros(len(weeks), np.int64)
     np.maximum.at(days, rows, lines.arrivals)
-    rows, lines = rows[lines.type_ids != UNTYPED], lines[lines.type_ids != UNTYPED]
+    typed = lines.type_ids != UNTYPED
+    rows, lines = rows[typed], lines[typed]
     type_ids, columns = np.unique(lines.type_ids, return_inverse=True)
     shape = len(weeks), len(type_ids)
-    amounts = weekly_amounts(lines, weeks, type_ids)
+    amounts = grid(rows, columns, lines.packs * lines.sizes, shape)
     promoted = grid(rows, columns, population.sales.promoted(lines, settings), shape) > 0
     held = amounts > 0
 
     # Never certain, even if every basket of a young shop held the type.
     demand = np.clip(look_up(types.ids, types.demand, type_ids, 0), LEAST_DEMAND, MOST_DEMAND)
-    evidence = settings.prior_weeks + running_sum(np.ones((len(weeks), 1)), settings.memory)[1:]
-    frequency = (settings.prior_weeks * demand + running_sum(held, settings.memory)[1:]) / evidence
+    evidence = settings.prior_weeks + (settings.memory ** np.arange(len(weeks))).cumsum()[:, None]
+    frequency = (settings.prior_weeks * demand + running_sum(held, settings.memory)) / evidence
 
     meals = (types.bundle_ids[:, :, None] == type_ids).any(axis=1)
     whole = held.astype(np.float64) @ meals.T == (types.bundle_ids != UNTYPED).sum(axis=1)
@@ -100,6 +98,7 @@ def read_kitchen(
         amounts=amounts,
         received=amounts if received is None else weekly_amounts(received, weeks, type_ids),
         promoted=promoted,
+        known=np.logical_or.accumulate(held),
         lots=usual_lots(amounts, promoted, look_up(types.ids, types.lots, type_ids, 1), settings),
         frequency=frequency,
         meal_ids=types.bundle_ids[cooked, 0],
@@ -129,6 +128,10 @@ def usual_lots(amounts: Floats, promoted: Mask, shop_lots: Floats, settings: Set
 
 def usual_periods(days: Ints, settings: Settings) -> Floats:
     """The paper's "week" for this household: its mean gap so far, from a week to five."""
-    gaps = np.clip(np.diff(days, prepend=days[:1] - WEEK), WEEK, 5 * WEEK).astype(np.float64)
-    memory = settings.habit_memory
-    return running_sum(gaps, memory)[1:] / running_sum(np.ones(len(gaps)), memory)[1:]
+    gaps, memory = gaps_before(days).clip(WEEK, 5 * WEEK), settings.habit_memory
+    return running_sum(gaps, memory) / (memory ** np.arange(len(gaps))).cumsum()
+
+
+def gaps_before(days: Ints) -> Ints:
+    """The days since the one before; a week for the first."""
+    return np.concatenate([[WEEK], days[1:] - days[:-1]])

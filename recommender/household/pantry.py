@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.arrays import Floats, Ints
+from recommender.household.belief import Belief
 from recommender.household.kitchen import WEEK
 from recommender.household.process import utility_shares
 from recommender.household.purchases import UNTYPED, Purchases
 from recommender.household.tables import largest, locate
-from recommender.household.tracking import Belief
 from recommender.stored import Stored, are_columns, have_rows
 
 
@@ -66,15 +66,15 @@ def read_pantry(belief: Belief, lines: Purchases, received: Purchases, today: in
     bundles = np.append(types, np.arange(count, len(appetite)))
     bundles = bundles[largest(appetite[bundles], len(bundles))]
     members = np.full((len(bundles), settings.bundle_size), UNTYPED)
-    for row, bundle in zip(members, kitchen.members[bundles], strict=True):
-        row[: bundle.sum()] = kitchen.type_ids[bundle]
+    rows, columns = kitchen.members[bundles].nonzero()
+    members[rows, np.arange(len(rows)) - rows.searchsorted(rows)] = kitchen.type_ids[columns]
     return Pantry(
         day=today,
         type_ids=kitchen.type_ids[types],
         stock=np.maximum(0, stock.mean(axis=0) * packs_a_lot - incoming)[types],
         incoming=incoming[types],
         arrival=max(today, int(kitchen.days[-1])),
-        weekly_use=(belief.use.mean(axis=0) * periods_a_week * packs_a_lot)[types],
+        weekly_use=(belief.use().mean(axis=0) * periods_a_week * packs_a_lot)[types],
         running_out=belief.chance_of_need(stock, periods_a_week)[types],
         bundle_type_ids=members,
         bundle_utilities=utility_shares(appetite[bundles]),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask
+from recommender.arrays import Floats, Ints, Mask, Narrow
 from recommender.household.bundles import NO_COLUMN, discover_bundles
 from recommender.household.purchases import UNTYPED, Purchases, week_of
 from recommender.household.settings import Settings
@@ -29,8 +29,8 @@ class Sales(Stored):
     buyers: Floats  # households
     repeaters: Floats  # households that bought it again
     first_week: int
-    weekly_lines: Floats  # (weeks, products), for the latest weeks
-    weekly_promoted: Floats  # the same, of promoted lines
+    weekly_lines: Narrow  # (weeks, products), for the latest weeks
+    weekly_promoted: Narrow  # the same, of promoted lines
     weekly_totals: Floats  # (weeks,): lines of all products
     total_lines: int
     basket_size: float  # mean lines
@@ -111,6 +111,7 @@ def count_sales(lines: Purchases, baskets: Ints, recency: Floats, settings: Sett
     recent = weeks >= first_week
     cells = weeks[recent] - first_week, columns[recent]
     weekly_lines = grid(*cells, recent[recent], shape)
+    weekly_promoted = grid(*cells, was_promoted(lines, prices[columns], settings)[recent], shape)
     type_ids = np.zeros_like(ids)
     type_ids[columns] = lines.type_ids
     return Sales(
@@ -123,8 +124,8 @@ def count_sales(lines: Purchases, baskets: Ints, recency: Floats, settings: Sett
         buyers=times.sign().sum(axis=0),
         repeaters=(times > 1).sum(axis=0).astype(np.float64),
         first_week=first_week,
-        weekly_lines=weekly_lines,
-        weekly_promoted=grid(*cells, was_promoted(lines, prices[columns], settings)[recent], shape),
+        weekly_lines=weekly_lines.astype(np.int32),
+        weekly_promoted=weekly_promoted.astype(np.int32),
         weekly_totals=weekly_lines.sum(axis=1),
         total_lines=len(lines),
         basket_size=len(lines) / max(1, len(recency)),

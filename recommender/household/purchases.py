@@ -59,7 +59,8 @@ class Purchases:
 
     def until(self, today: int) -> "Purchases":
         """The lines ordered up to and including this day."""
-        return self[self.days <= today]
+        ordered = self.days <= today
+        return self if ordered.all() else self[ordered]
 
     def by_household(self) -> Iterator[tuple[int, "Purchases"]]:
         order = np.argsort(self.household_ids, kind="stable")

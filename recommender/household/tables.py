@@ -20,8 +20,10 @@ def tabulate(rows: Ints, columns: Ints, values: Floats) -> tuple[Ints, Ints, Tab
 
 def locate(sorted_ids: Ints, wanted: Ints) -> tuple[Ints, Mask]:
     """The positions of the wanted ids that are present, and which ones those are."""
-    positions = np.searchsorted(sorted_ids, wanted)
-    found = positions < np.searchsorted(sorted_ids, wanted, side="right")
+    positions = sorted_ids.searchsorted(wanted)
+    if not len(sorted_ids):
+        return positions[:0], np.zeros(len(wanted), bool)
+    found = sorted_ids.take(positions, mode="clip") == wanted
     return positions[found], found
 
 
@@ -34,10 +36,11 @@ def look_up(sorted_ids: Ints, values: Floats | Ints | Mask, wanted: Ints, defaul
 
 def largest(values: Floats, count: int) -> Ints:
     """The positions of the largest values, largest first; ties go to the earlier."""
-    contenders = np.arange(len(values))
-    if 0 < count < len(values):  # far quicker than sorting a whole catalogue
-        contenders = contenders[values >= np.partition(values, -count)[-count]]
-    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+    if not 0 < count < len(values) / 4:
+        return (-values).argsort(kind="stable")[:count]
+    # Far quicker than sorting a whole catalogue.
+    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return contenders[(-values[contenders]).argsort(kind="stable")[:count]]
 
 
 def grid(rows: Ints, columns: Ints, values: Floats | Mask, shape: tuple[int, int]) -> Floats:
@@ -46,11 +49,11 @@ def grid(rows: Ints, columns: Ints, values: Floats | Mask, shape: tuple[int, int
     return sums.astype(np.float64).reshape(shape)
 
 
-def running_sum(table: Floats | Mask, memory: float) -> Floats:
-    """Row t is the sum of the rows before t, older ones counting less. It has one row more."""
-    sums = np.zeros((len(table) + 1, *table.shape[1:]))
-    for row, values in enumerate(table):
-        sums[row + 1] = memory * sums[row] + values
+def running_sum(table: Ints | Mask, memory: float) -> Floats:
+    """Row t is the sum of the rows up to t, older ones counting less."""
+    sums = table.astype(np.float64)
+    for row in range(1, len(sums)):
+        sums[row] += memory * sums[row - 1]
     return sums
 
 

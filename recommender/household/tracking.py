@@ -2,22 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
-from scipy.special import gammaincc, logit, ndtr
 
 from recommender.arrays import Floats, Ints
+from recommender.household.belief import Belief
 from recommender.household.kitchen import Kitchen
 from recommender.household.particles import ParticleFilter, Particles
-from recommender.household.process import least_appetite, update_stock
 from recommender.household.settings import Settings
-from recommender.household.tables import largest, locate, look_up
+from recommender.household.tables import largest, locate
 from recommender.stored import Stored, are_columns, have_shape
-
-SERVINGS = np.arange(1.0, 8)[:, None]  # the forecast sums over plans of this many
-STOCK_QUANTILES = 8
-CERTAINTY = 0.999
 
 
 @dataclass(frozen=True)
@@ -42,77 +36,11 @@ class Checkpoint(Stored):
             and have_shape((particles, types + len(self.meal_ids)), self.servings)
         )
 
-
-@dataclass(frozen=True)
-class Belief:
-    """What the filter holds after `week` of the kitchen. Amounts are in lots."""
-
-    kitchen: Kitchen
-    week: int
-    particles: Particles
-    settings: Settings
-
-    def appetite(self) -> Floats:
-        """Servings in each of the household's periods. (particles, bundles)."""
-        return self.particles.appetite(self.kitchen.priors[self.week], self.settings)
-
-    @cached_property
-    def use(self) -> Floats:
-        """Lots eaten in a period. (particles, types)."""
-        appetite, types = self.appetite(), len(self.kitchen.type_ids)
-        in_meals = appetite[:, types:] @ self.kitchen.meals
-        return self.settings.serving * (appetite[:, :types] + in_meals)
-
-    def stock_on(self, day: int) -> Floats:
-        """The plan is eaten over one period; then the household eats on. (particles, types)."""
-        kitchen, particles, use = self.kitchen, self.particles, self.use
-        shopped, period = kitchen.days[self.week], kitchen.periods[self.week]
-        elapsed = max(0, day - shopped) / period
-        uneaten = max(0, 1 - elapsed) * particles.eaten
-        stock = update_stock(particles.stock, uneaten, max(0, elapsed - 1) * use)
-        for type_id, said in zip(
-            kitchen.corrections.type_ids, kitchen.corrections.days, strict=True
-        ):
-            if shopped <= said <= day:
-                column = np.searchsorted(kitchen.type_ids, type_id)
-                left = 1 - (day - said) / period * use[:, column]
-                stock[:, column] = np.maximum(stock[:, column], left)
-        return stock
-
-    def chance_of_need(self, stock: Floats, periods: float = 1) -> Floats:
-        """Pr(D | H): that what is wanted in this many periods exceeds the stock. (types,).
-
-        It sums over plans instead of drawing them, which few particles would make noisy.
-        """
-        settings, spread = self.settings, self.particles.spread(self.settings)
-        appetite = periods * self.use.mean(axis=0) / settings.serving
-        at_least = gammaincc(appetite / spread, least_appetite(SERVINGS) / spread)
-        exactly = -np.diff(at_least, axis=0, append=0)
-
-        step = max(1, len(stock) // STOCK_QUANTILES)
-        stocks = np.sort(stock, axis=0)[step // 2 :: step, None]
-        noise = np.hypot(settings.need_noise, settings.purchase_noise)
-        short = ndtr((1 - stocks / (SERVINGS * settings.serving)) / noise).mean(axis=0)
-        short += settings.spoilage * (ndtr(1 / noise) - short)
-        chance: Floats = (exactly * short).sum(axis=0)
-        return chance.clip(1 - CERTAINTY, CERTAINTY)
-
-    def evidence(self, day: int, type_ids: Ints) -> Floats:
-        """The log odds that the filter adds to the plain frequency of each of these types."""
-        chance = self.chance_of_need(self.stock_on(day))
-        known = self.kitchen.known(self.week)
-        added = known * (logit(chance) - logit(self.kitchen.frequency[self.week]))
-        return look_up(self.kitchen.type_ids, added, type_ids, 0)
-
-    def checkpoint(self) -> Checkpoint:
-        kitchen, read = self.kitchen, self.week + 1
-        return Checkpoint(
-            read,
-            kitchen.fingerprint(read),
-            kitchen.type_ids,
-            kitchen.meal_ids,
-            **vars(self.particles),
-        )
+    @classmethod
+    def of(cls, belief: Belief) -> "Checkpoint":
+        kitchen, read = belief.kitchen, belief.week + 1
+        particles = vars(belief.particles.as_many_as(belief.settings.particles))
+        return cls(read, kitchen.fingerprint(read), kitchen.type_ids, kitchen.meal_ids, **particles)
 
 
 def track(
@@ -125,11 +53,14 @@ def track(
     belief = resume(kitchen, checkpoint, settings) if checkpoint else None
     if belief:
         yield belief
-    particles = Particles.start(kitchen.members, settings)
+    tracker = Tracker(kitchen, settings, rng)
+    # Until a week is sampled all particles are alike, and one stands for them.
+    before = Particles.start(kitchen.members, 1)
     for week in range(belief.week + 1 if belief else 0, len(kitchen.days)):
         if belief:
-            particles = replace(belief.particles, stock=belief.stock_on(kitchen.days[week]))
-        belief = Belief(kitchen, week, observe(kitchen, week, particles, settings, rng), settings)
+            last, stock = belief.particles, belief.stock_on(int(kitchen.days[week]))
+            before = Particles(stock, last.eaten, last.servings, last.weeks)
+        belief = Belief(kitchen, week, tracker.observe(week, before), settings)
         yield belief
 
 
@@ -144,7 +75,7 @@ def resume(kitchen: Kitchen, checkpoint: Checkpoint, settings: Settings) -> Beli
         return None
     types, types_kept = locate(kitchen.type_ids, checkpoint.type_ids)
     meals, meals_kept = locate(kitchen.meal_ids, checkpoint.meal_ids)
-    particles = Particles.start(kitchen.members, settings)
+    particles = Particles.start(kitchen.members, settings.particles)
     particles.stock[:, types] = checkpoint.stock[:, types_kept]
     particles.eaten[:, types] = checkpoint.eaten[:, types_kept]
     bundles = np.concatenate([types, len(kitchen.type_ids) + meals])
@@ -152,41 +83,57 @@ def resume(kitchen: Kitchen, checkpoint: Checkpoint, settings: Settings) -> Beli
     return Belief(kitchen, read - 1, replace(particles, weeks=checkpoint.weeks), settings)
 
 
-def observe(
-    kitchen: Kitchen, week: int, before: Particles, settings: Settings, rng: np.random.Generator
-) -> Particles:
-    """One week. The filter samples the types bought most, lately; the rest count as eaten."""
-    lots = kitchen.amounts[week] / kitchen.lots[week]
-    # What is bought beyond the usual, above all on promotion, is stock and not appetite.
-    bought = np.minimum(lots, np.where(kitchen.promoted[week], 1, settings.stocking_up))
-    stock = before.stock * (1 - settings.spoilage)
-    eaten = np.tile(bought, (settings.particles, 1))
-    in_meals = np.where(kitchen.meals, bought, np.inf).min(axis=1, initial=np.inf)
-    counted = np.append(bought - in_meals @ kitchen.meals, in_meals) / settings.serving
-    servings = settings.memory * before.servings + counted
+class Tracker:
+    """The filter samples the types bought most, lately; the rest count as eaten."""
 
-    if week >= len(kitchen.days) - settings.max_weeks and kitchen.known(week).any():
-        types, bundles = sampled(kitchen, week, settings)
-        members = kitchen.members[np.ix_(bundles, types)]
+    def __init__(self, kitchen: Kitchen, settings: Settings, rng: np.random.Generator) -> None:
+        self.kitchen, self.settings, self.rng = kitchen, settings, rng
+        lots = kitchen.lots[:-1]
+        # What is bought beyond the usual, above all on promotion, is stock and not appetite.
+        usual = np.where(kitchen.promoted, 1, settings.stocking_up)
+        self.bought = np.minimum(kitchen.amounts / lots, usual)
+        # The order shows appetite, but only what arrived can be eaten or kept.
+        self.surplus = kitchen.received / lots - self.bought
+
+        meals, types = kitchen.meals.nonzero()
+        starts = np.searchsorted(meals, np.arange(len(kitchen.meals)))
+        in_meals = np.minimum.reduceat(self.bought[:, types], starts, axis=1)
+        alone = self.bought - in_meals @ kitchen.meals
+        self.counted = np.concatenate([alone, in_meals], axis=1) / settings.serving
+
+    def observe(self, week: int, before: Particles) -> Particles:
+        kitchen, settings = self.kitchen, self.settings
+        is_sampled = week >= len(kitchen.days) - settings.max_weeks and kitchen.known[week].any()
+        if is_sampled:
+            before = before.as_many_as(settings.particles)
+        stock = before.stock * (1 - settings.spoilage)
+        eaten = self.bought[week : week + 1].repeat(len(stock), axis=0)
+        servings = settings.memory * before.servings + self.counted[week]
+
+        if is_sampled:
+            types, bundles = self._sampled(week)
+            model = self._filter(week, types, bundles)
+            part = model.observe(before.only(types, bundles), self.bought[week, types])
+            stock[:, types], eaten[:, types] = part.stock, part.eaten
+            servings[:, bundles] = part.servings
+
+        stock += self.surplus[week]
+        eaten = np.maximum(0, eaten + np.minimum(0, stock))
+        return Particles(np.maximum(0, stock), eaten, servings, settings.memory * before.weeks + 1)
+
+    def _sampled(self, week: int) -> tuple[Ints, Ints]:
+        """The types that the filter takes in this week, and the bundles made of those alone."""
+        kitchen, known = self.kitchen, self.kitchen.known[week]
+        count = min(self.settings.max_types, int(np.count_nonzero(known)))
+        types = largest(kitchen.frequency[week] * known, count)
+        left_out = np.ones(len(known), bool)
+        left_out[types] = False
+        [meals] = (~(kitchen.meals @ left_out) & (kitchen.meal_weeks <= week)).nonzero()
+        return types, np.concatenate([types, len(known) + meals])
+
+    def _filter(self, week: int, types: Ints, bundles: Ints) -> ParticleFilter:
+        members = self.kitchen.members.take(bundles, axis=0).take(types, axis=1)
         last_bundle = members[::-1].argmax(axis=0)  # its meal, if it has one: they never overlap
-        resources = settings.serving * members.astype(np.float64)
-        model = ParticleFilter(resources, last_bundle, kitchen.priors[week, bundles], settings, rng)
-        part = Particles(
-            before.stock[:, types], eaten[:, types], before.servings[:, bundles], before.weeks
-        )
-        part = model.observe(part, bought[types])
-        stock[:, types], eaten[:, types] = part.stock, part.eaten
-        servings[:, bundles] = part.servings
-
-    # The order shows appetite, but only what arrived can be eaten or kept.
-    stock += kitchen.received[week] / kitchen.lots[week] - bought
-    eaten = np.maximum(0, eaten + np.minimum(0, stock))
-    return Particles(np.maximum(0, stock), eaten, servings, settings.memory * before.weeks + 1)
-
-
-def sampled(kitchen: Kitchen, week: int, settings: Settings) -> tuple[Ints, Ints]:
-    """The types that the filter takes in this week, and the bundles made of those alone."""
-    known, meals = kitchen.known(week), kitchen.meals
-    types = largest(kitchen.frequency[week] * known, min(settings.max_types, known.sum()))
-    whole = (meals[:, types].sum(axis=1) == meals.sum(axis=1)) & (kitchen.meal_weeks <= week)
-    return types, np.append(types, len(known) + np.flatnonzero(whole))
+        blocks = (np.bincount(last_bundle) > 0).cumsum()[last_bundle] - 1
+        resources, prior = self.settings.serving * members, self.kitchen.priors[week, bundles]
+        return ParticleFilter(resources, blocks, prior, self.settings, self.rng)

@@ -76,5 +76,4 @@ def past_orders(
         kept = bought | (rng.random(len(bought)) < settings.miss_sampling)
         # A frequent shopper gives more rows, but should not drown the others.
         weights = np.where(bought, 1, 1 / settings.miss_sampling) / np.sqrt(len(wanted))
-        columns = candidates.log_odds, evidence, candidates.features, bought, weights
-        yield Examples(*(column[kept] for column in columns))
+        yield Examples(candidates.log_odds, evidence, candidates.features, bought, weights)[kept]

@@ -19,7 +19,7 @@ def make_filter(resources, prior, settings, rng):
 
 
 def start(model):
-    return Particles.start(model.resources, model.settings)
+    return Particles.start(model.resources, model.settings.particles)
 
 
 @pytest.fixture

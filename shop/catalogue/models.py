@@ -261,10 +261,15 @@ class Product(DietFacts):
         return same or not any(rows.exists() for rows in counted)
 
     @property
+    def brand_name(self) -> str:
+        return self.brand.name if self.brand else ""
+
+    @property
     def title(self) -> str:
         """Enough to tell it from its neighbours."""
-        brand = self.brand.name if self.brand and self.brand.name not in self.name else ""
-        return ", ".join(filter(None, [f"{brand} {self.name}".strip(), self.size]))
+        brand = "" if self.brand_name in self.name else self.brand_name
+        size = "" if self.name.endswith((f" {self.size}", f"({self.size})")) else self.size
+        return ", ".join(filter(None, [f"{brand} {self.name}".strip(), size]))
 
     @property
     def weighed(self) -> bool:

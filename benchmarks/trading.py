@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.db.models import Max, Min
 from django.utils import timezone
 
+from recommender.results.day_sales import add_up_sales
 from shop.accounts.models import User
 from shop.orders.models import Order, Status
 from shop.promotions.models import Promotion
@@ -71,4 +72,6 @@ def main() -> None:
             }
             for step in STEPS:
                 cursor.execute(step, values)
+        cursor.execute("ANALYZE")
+        add_up_sales(timezone.localdate())  # as the sweep would
         cursor.execute("VACUUM ANALYZE")

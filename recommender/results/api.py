@@ -73,7 +73,7 @@ class ResultsView(generics.GenericAPIView[Any]):
     def get(self, request: Request) -> Response:
         """Each promotion that was shown, added or bought; by default in the last four weeks."""
         query = validated(ResultsQuerySerializer, request.query_params)
-        period = reports.Period.chosen(query.get("first_day"), query.get("last_day"))
+        period = reports.chosen_period(query.get("first_day"), query.get("last_day"))
         rows = self.paginate_queryset(reports.by_promotion(period, query["ordering"]))
         return self.get_paginated_response(PromotionResultSerializer(rows, many=True).data)
 
@@ -88,7 +88,7 @@ class DailyResultsView(views.APIView):
         """Each day of the period, for one promotion or for all together."""
         found = None if promotion is None else get_object_or_404(Promotion, pk=promotion)
         query = validated(ResultsPeriodSerializer, request.query_params)
-        period = reports.Period.chosen(query.get("first_day"), query.get("last_day"), found)
+        period = reports.chosen_period(query.get("first_day"), query.get("last_day"), found)
         days = reports.by_day(period, found)
         return Response(DailyResultsSerializer({"total": reports.total(days), "days": days}).data)
 

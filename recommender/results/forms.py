@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from recommender.results.models import MAX_SHARE, MIN_SHARE
-from recommender.results.reports import ORDERINGS, USUAL_ORDERING, Period
+from recommender.results.reports import ORDERINGS, USUAL_ORDERING, chosen_period
 from shop.core.errors import Refusal
 from shop.fulfilment.forms import DayField
 from shop.promotions.models import Promotion
@@ -26,7 +26,7 @@ class PeriodForm(forms.Form):
         data = self.cleaned_data
         if not self.errors:
             try:
-                data["period"] = Period.chosen(data["first_day"], data["last_day"], self.promotion)
+                data["period"] = chosen_period(data["first_day"], data["last_day"], self.promotion)
             except Refusal as refusal:
                 raise forms.ValidationError(refusal.message) from refusal
         return data

@@ -60,6 +60,26 @@ class DayCount(models.Model):
         return f"{self.promotion} on {self.day}"
 
 
+class DaySale(models.Model):
+    """What a promotion sold on a day or, with no promotion, what all did together."""
+
+    day = models.DateField(db_index=True)
+    promotion = models.ForeignKey(Promotion, models.CASCADE, "+", null=True, db_index=False)
+    # The sum of the versions of the day's orders, when they were read.
+    version = models.BigIntegerField()
+    bought = models.PositiveIntegerField()
+    units = models.BigIntegerField()
+    revenue = models.BigIntegerField()
+    discount = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["promotion", "day"], name="one_day_sale")]
+
+    def __str__(self) -> str:
+        return f"{self.promotion} on {self.day}"
+
+
 def new_salt() -> str:
     return secrets.token_hex(16)
 

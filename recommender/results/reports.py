@@ -8,44 +8,26 @@ from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from recommender.results.counts import counts_by
-from recommender.results.sales import sales_by
+from recommender.results.day_sales import sales_by
 from shop.core.current import current_shop
-from shop.core.errors import Refusal
 from shop.core.formulas import escape
+from shop.core.periods import Period
 from shop.promotions.models import Promotion
 
-MAX_DAYS = 366
 USUAL_DAYS = 28
 
 
-@dataclass(frozen=True)
-class Period:
-    first_day: date
-    last_day: date
-
-    def __post_init__(self) -> None:
-        if not 0 <= (self.last_day - self.first_day).days < MAX_DAYS:
-            message = _("Give a first day and then a last day, %d days at most.") % MAX_DAYS
-            raise Refusal("bad_period", message)
-
-    @classmethod
-    def chosen(
-        cls, first_day: date | None, last_day: date | None, promotion: Promotion | None = None
-    ) -> "Period":
-        """By default the last four weeks, or the last four in which the promotion ran."""
-        today = timezone.localdate()
-        if last_day is None:
-            ended = promotion.last_day if promotion and not first_day else None
-            last_day = min(today, ended or today)
-        return cls(first_day or last_day - timedelta(days=USUAL_DAYS - 1), last_day)
-
-    @property
-    def days(self) -> list[date]:
-        count = (self.last_day - self.first_day).days + 1
-        return [self.first_day + timedelta(days=offset) for offset in range(count)]
+def chosen_period(
+    first_day: date | None, last_day: date | None, promotion: Promotion | None = None
+) -> Period:
+    """By default the last four weeks, or the last four in which the promotion ran."""
+    today = timezone.localdate()
+    if last_day is None:
+        ended = promotion.last_day if promotion and not first_day else None
+        last_day = min(today, ended or today)
+    return Period(first_day or last_day - timedelta(days=USUAL_DAYS - 1), last_day)
 
 
 @dataclass(frozen=True)
@@ -132,6 +114,6 @@ def _figures_by(column: str, period: Period, promotion: int | None) -> defaultdi
     found: defaultdict[Any, Figures] = defaultdict(Figures)
     for key, *counts in counts_by(column, condition):
         found[key] += Figures(*counts)
-    for key, *sales in sales_by(column, period.first_day, period.last_day, promotion):
+    for key, *sales in sales_by(column, period, promotion):
         found[key] += Figures(0, 0, 0, *sales)
     return found

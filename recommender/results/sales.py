@@ -1,4 +1,4 @@
-"""What promotions sold and gave away, read from the orders each time, and so never out of step."""
+"""What promotions sold and gave away, read from the orders."""
 
 from datetime import date
 from typing import Any
@@ -7,6 +7,9 @@ from django.db import connection
 
 from shop.catalogue.models import SoldBy
 from shop.orders.models import Status
+
+# The `day` or `promotion`, orders, units, revenue, discount.
+Sales = tuple[Any, int, int, int, int]
 
 UNSOLD = [Status.CANCELLED.value, Status.FAILED.value]
 
@@ -27,7 +30,7 @@ _SALES = """
     ), used AS (
         SELECT discount.id, promotion_id, order_id, line_id, amount, day
         FROM orders_discount discount JOIN orders_order sold ON sold.id = discount.order_id
-        WHERE day BETWEEN %(first_day)s AND %(last_day)s AND status <> ALL(%(unsold)s)
+        WHERE day = ANY(%(days)s) AND status <> ALL(%(unsold)s)
             AND (%(promotion)s::bigint IS NULL OR promotion_id = %(promotion)s)
     ), sale AS (
         SELECT promotion_id AS promotion, day, used.order_id, goods.id AS line_id, units, revenue,
@@ -57,13 +60,10 @@ _GROUPED = """
 _STATEMENTS = {column: _SALES + _GROUPED.format(column=column) for column in ("day", "promotion")}
 
 
-def sales_by(
-    column: str, first_day: date, last_day: date, promotion: int | None
-) -> list[tuple[Any, int, int, int, int]]:
-    """(the `day` or `promotion`, orders, units, revenue, discount), of one promotion or of all."""
+def read_sales(column: str, days: list[date], promotion: int | None) -> list[Sales]:
+    """Of one promotion, or of all."""
     values: dict[str, Any] = {
-        "first_day": first_day,
-        "last_day": last_day,
+        "days": days,
         "promotion": promotion,
         "piece": SoldBy.PIECE.value,
         "unsold": UNSOLD,

@@ -1,7 +1,5 @@
 """The pages of results. The admin gives them their addresses."""
 
-import csv
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.contrib import messages
@@ -22,6 +20,7 @@ from recommender.results.models import Trial
 from recommender.results.statistics import READINGS
 from recommender.results.trials import start_trial, stop_trial
 from shop.core.admin import admin_page
+from shop.core.periods import report_file
 from shop.core.views import refusal_as_message
 from shop.fulfilment.access import may, staff_page
 from shop.pricing.terms import PRODUCT_KINDS
@@ -50,7 +49,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         period, ordering = form.cleaned_data["period"], form.cleaned_data["ordering"]
         rows = reports.by_promotion(period, ordering)
         if "csv" in request.GET:
-            return _csv("promotions", period, reports.promotions_table(rows))
+            return report_file("promotions", period, reports.promotions_table(rows))
         days = reports.by_day(period)
         context |= {
             "period": period,
@@ -78,7 +77,7 @@ def promotion(request: HttpRequest, pk: int) -> HttpResponse:
         period = form.cleaned_data["period"]
         days = reports.by_day(period, found)
         if "csv" in request.GET:
-            return _csv(f"promotion-{pk}", period, reports.days_table(days))
+            return report_file(f"promotion-{pk}", period, reports.days_table(days))
         has_products = not found.code and found.kind in PRODUCT_KINDS
         total = reports.total(days)
         context |= {
@@ -135,11 +134,3 @@ def _headings(ordering: str) -> list[dict[str, object]]:
         following = second if ordering == first else first
         headings.append({"title": title, "state": states.get(name), "ordering": following})
     return headings
-
-
-def _csv(name: str, period: reports.Period, rows: Iterable[Sequence[object]]) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    filename = f"{name}-{period.first_day}-{period.last_day}.csv"
-    response["Content-Disposition"] = f'attachment; filename="{filename}"'
-    csv.writer(response).writerows(rows)
-    return response

@@ -10,18 +10,15 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.db.models.functions import TruncDate
-from django.utils.translation import gettext as _
 
 from shop.core.current import current_shop
-from shop.core.errors import Refusal
 from shop.core.formulas import escape
+from shop.core.periods import Period
 from shop.orders.models import Order, Status, Supply
 from shop.payments.bills import TaxRow, by_rate, fee_charge
 from shop.payments.models import Payment, PaymentMethod, Refund
-
-MAX_DAYS = 366
 
 Rows = Iterator[Sequence[object]]
 
@@ -38,16 +35,7 @@ class MethodRow:
         return self.taken - self.paid_back
 
 
-@dataclass(frozen=True)
-class Takings:
-    first_day: date
-    last_day: date
-
-    def __post_init__(self) -> None:
-        if not 0 <= (self.last_day - self.first_day).days < MAX_DAYS:
-            message = _("Give a first day and then a last day, %d days at most.") % MAX_DAYS
-            raise Refusal("bad_period", message)
-
+class Takings(Period):
     def payments(self) -> QuerySet[Payment]:
         return Payment.objects.filter(self._within("made_at"))
 
@@ -72,9 +60,13 @@ class Takings:
             sums = rows.values_list(_day(moment), "tax_rate").annotate(Sum("tax"), Sum("total"))
             for day, rate, tax, total in sums.order_by():
                 amounts[day].append((rate, sign * tax, sign * total))
-        for order in orders.filter(delivery_fee__gt=0).annotate(closed_on=_day("closed_at")):
-            fee = fee_charge(order)
-            amounts[order.closed_on].append((order.delivery_tax_rate, fee.tax, fee.total))
+        terms = "delivery_fee", "delivery_tax_rate", "tax_included"
+        fees = orders.filter(delivery_fee__gt=0).values(*terms, closed_on=_day("closed_at"))
+        for alike in fees.annotate(count=Count("*")).order_by():
+            order = Order(**{name: alike[name] for name in terms})
+            fee, count = fee_charge(order), alike["count"]
+            charged = order.delivery_tax_rate, count * fee.tax, count * fee.total
+            amounts[alike["closed_on"]].append(charged)
         return {day: by_rate(amounts[day]) for day in sorted(amounts)}
 
     def _within(self, column: str) -> Q:
@@ -99,15 +91,11 @@ def tax_table(takings: Takings) -> Rows:
 def payments_table(takings: Takings) -> Rows:
     shop = current_shop()
     yield ["time", "order", "method", "amount", "reference", "by"]
-    for each in takings.payments().select_related("order", "by").iterator():
-        yield [
-            each.made_at.astimezone(shop.zone).isoformat(" ", "seconds"),
-            each.order.number,
-            each.method,
-            shop.money.major(each.amount),
-            escape(each.reference),
-            escape(each.by.email),
-        ]
+    columns = "made_at", "order__number", "method", "amount", "reference", "by__email"
+    payments = takings.payments().values_list(*columns)
+    for made_at, number, method, amount, reference, by in payments.iterator():
+        time = made_at.astimezone(shop.zone).isoformat(" ", "seconds")
+        yield [time, number, method, shop.money.major(amount), escape(reference), escape(by)]
 
 
 TABLES = {"takings": methods_table, "tax": tax_table, "payments": payments_table}

@@ -1,7 +1,5 @@
 """Refunds, unpaid orders and takings."""
 
-import csv
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from shop.core.errors import Refusal
+from shop.core.periods import report_file
 from shop.fulfilment.access import HAND_OVER, REFUND, TAKINGS, staff_of, staff_page
 from shop.fulfilment.forms import PeriodForm, RefundForm
 from shop.fulfilment.views.picking import shop_order
@@ -67,16 +66,8 @@ def takings(request: HttpRequest) -> HttpResponse:
             form.add_error(None, refusal.message)
         else:
             if (table := request.GET.get("csv", "")) in TABLES:
-                return _csv(table, period)
+                return report_file(table, period, TABLES[table](period))
             methods = period.by_method()
             total = sum(row.net for row in methods)
             context |= {"methods": methods, "total": total, "taxes": period.tax_by_day()}
     return render(request, "fulfilment/takings.html", context)
-
-
-def _csv(table: str, period: Takings) -> HttpResponse:
-    name = f"{table}-{period.first_day}-{period.last_day}.csv"
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = f'attachment; filename="{name}"'
-    csv.writer(response).writerows(TABLES[table](period))
-    return response

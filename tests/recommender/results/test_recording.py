@@ -11,7 +11,7 @@ from recommender.results import buffer as buffering
 from recommender.results import counts, recording
 from recommender.results.buffer import Batch, Buffer, Key, buffer
 from recommender.results.models import DayCount, Encounter
-from recommender.results.reports import Period, by_day, total
+from recommender.results.reports import by_day, chosen_period, total
 from recommender.results.tasks import sweep_results
 from recommender.results.trials import start_trial
 from shop.accounts.models import Household
@@ -34,7 +34,7 @@ def offer(milk):
 
 def counted(promotion):
     buffer.flush()
-    figures = total(by_day(Period.chosen(None, None), promotion))
+    figures = total(by_day(chosen_period(None, None), promotion))
     return figures.shown, figures.added, figures.added_after_shown
 
 
@@ -216,10 +216,10 @@ def test_the_sweep_rolls_old_events_up_and_changes_no_figure(offer):
     DayCount.objects.create(
         promotion=offer, day=today - timedelta(days=2000), shown=1, added=0, added_after_shown=0
     )
-    before = by_day(Period.chosen(None, None), offer)
+    before = by_day(chosen_period(None, None), offer)
     sweep_results()
     sweep_results()
-    assert by_day(Period.chosen(None, None), offer) == before
+    assert by_day(chosen_period(None, None), offer) == before
     assert counted(offer) == (8, 4, 4)
     assert (Encounter.objects.count(), DayCount.objects.count()) == (4, 2)
 

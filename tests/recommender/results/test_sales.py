@@ -3,7 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from recommender.results.reports import Period, by_day, by_promotion, total
+from recommender.results import day_sales
+from recommender.results.models import DaySale
+from recommender.results.reports import by_day, by_promotion, chosen_period, total
+from shop.core.periods import Period
 from shop.fulfilment.door import fail_order
 from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.orders.lifecycle import cancel_order
@@ -19,7 +22,11 @@ def period():
 
 
 def sold(promotion=None):
-    figures = total(by_day(period(), promotion))
+    """Alike before and after the sweep, whatever an earlier sweep has stored."""
+    days, rows = by_day(period(), promotion), by_promotion(period())
+    day_sales.add_up_sales(timezone.localdate())
+    assert (by_day(period(), promotion), by_promotion(period())) == (days, rows)
+    figures = total(days)
     return figures.bought, figures.units, figures.revenue, figures.discount
 
 
@@ -43,7 +50,7 @@ def test_an_order_counts_on_the_day_it_was_placed(household, tea, offer):
     order = work.due_order(household, {tea: 3})
     work.deliver(order)
     assert [each.day for each in by_day(period(), offer) if each.figures.bought] == [order.day]
-    assert by_promotion(Period.chosen(None, None)) == []
+    assert by_promotion(chosen_period(None, None)) == []
 
 
 def test_amending_cancelling_and_failing_are_followed(household, tea, offer):
@@ -92,3 +99,21 @@ def test_revenue_is_what_was_charged_where_tax_is_added_on_top(household, tea, o
     factories.shop(prices_include_tax=False, tax_rate=10)
     order = work.deliver(work.due_order(household, {tea: 3}))
     assert sold(offer)[2:] == (Bill(order).total, 333) == (733, 333)
+
+
+def test_only_a_day_whose_orders_have_changed_is_read_again(household, tea, offer):
+    order = work.due_order(household, {tea: 3})
+    factories.order(household, {tea: 3})
+    assert sold() == (2, 6, 1332, 666)
+    DaySale.objects.update(units=100)
+    assert sold()[1] == 200
+    work.pick(order, tea, 2)
+    assert sold()[1] == 102
+
+
+def test_sales_older_than_those_kept_are_read_from_the_orders(household, tea, offer):
+    factories.order(household, {tea: 3})
+    before = sold()
+    day_sales.add_up_sales(timezone.localdate() + day_sales.KEPT + timedelta(days=1))
+    assert not DaySale.objects.exists()
+    assert sold() == before

@@ -122,3 +122,11 @@ def test_takings_follow_the_shops_days_and_are_safe_in_a_spreadsheet(admin_clien
 def test_a_period_that_is_backwards_or_too_long_is_refused(last_day):
     with pytest.raises(Refusal, match="366 days"):
         Takings(date(2027, 1, 1), last_day)
+
+
+def test_the_tax_on_each_fee_is_rounded_as_on_its_receipt(household, milk):
+    factories.shop(tax_rate=19, delivery_fee=110)
+    bills = [Bill(deliver(due_order(household, {milk: 1}))) for _ in range(3)]
+    [rows] = Takings(today := timezone.localdate(), today).tax_by_day().values()
+    assert sum(row.tax for row in rows) == sum(bill.tax for bill in bills)
+    assert sum(row.gross for row in rows) == sum(bill.total for bill in bills)

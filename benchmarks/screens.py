@@ -71,6 +71,7 @@ def _asked(product: Product, aisle: str) -> Iterator[str]:
     for page in ("/staff/takings/", "/api/v1/staff/takings/"):
         yield f"{page}?{month}"
     yield from (f"/api/v1/staff/{name}/?day={today}" for name in ("orders", "goods"))
+    yield from (f"/staff/{name}?part=all" for name in ("", "goods/", "sheet/"))
     yield f"/staff/recalls/?sku={product.sku}&{month}"
 
 

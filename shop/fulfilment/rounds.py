@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Count, Min, OuterRef, QuerySet, Sum
+from django.db.models import Count, Min, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from shop.catalogue.display import quantity_label
 from shop.catalogue.models import Product
-from shop.catalogue.snapshot import current_catalogue
+from shop.catalogue.snapshot import Catalogue, current_catalogue
 from shop.core.current import current_shop
-from shop.orders.models import OPEN, Order, OrderLine, Status, Supply
+from shop.delivery.models import Slot
+from shop.fulfilment.parts import Part
+from shop.orders.models import OPEN, Order, OrderLine, Status
 from shop.orders.supplies import Item, items_of
 from shop.payments.bills import with_due
 
@@ -29,6 +31,17 @@ def orders_on(day: date) -> QuerySet[Order]:
         picked_count=_count(OrderLine.objects.filter(supplies__is_substitute=False)),
     )
     return with_due(counted).select_related("slot", "household")
+
+
+def slots_on(day: date) -> list[Part]:
+    """The parts of `orders_on`."""
+    slots = Slot.objects.filter(orders__in=_booked_for(day)).annotate(
+        size=Count("orders"), still_open=Count("orders", filter=Q(orders__status__in=OPEN))
+    )
+    return [
+        Part(str(slot.pk), str(slot), slot.size, Q(slot=slot), is_done=not slot.still_open)
+        for slot in slots.order_by("starts_at", "ends_at", "method")
+    ]
 
 
 class Unpicked(NamedTuple):
@@ -67,19 +80,33 @@ def pick_list(order: Order) -> list[Entry[Item]]:
     return _by_aisle((order, item) for item in items_of(order).values())
 
 
-def combined_list(day: date) -> list[Entry[Unpicked]]:
+def combined_list(day: date, *conditions: Q) -> list[Entry[Unpicked]]:
     """All that is still to be picked for the day."""
-    orders = {order.pk: order for order in _booked_for(day).filter(status__in=OPEN)}
-    ids = list(orders)
-    supplies = Supply.objects.filter(order__pk__any=ids).order_by()
-    picked = set(supplies.values_list("order", "line__product"))
-    lines = OrderLine.objects.filter(order__pk__any=ids).order_by()
+    lines = _unpicked(day).filter(*conditions)
     sums = lines.values_list("order", "product").annotate(Min("sold_by"), Sum("quantity"))
     unpicked = defaultdict(list)
     for order_id, product_id, sold_by, quantity in sums:
-        if (order_id, product_id) not in picked:
-            unpicked[order_id].append(Unpicked(product_id, sold_by, quantity))
-    return _by_aisle((order, item) for pk, order in orders.items() for item in unpicked[pk])
+        unpicked[order_id].append(Unpicked(product_id, sold_by, quantity))
+    orders = _booked_for(day).filter(pk__any=list(unpicked)).only("number", "cutoff_at")
+    return _by_aisle((order, item) for order in orders for item in unpicked[order.pk])
+
+
+def aisles_on(day: date) -> list[Part]:
+    """The parts of `combined_list`."""
+    catalogue = current_catalogue()
+    aisles = defaultdict(list)
+    for pk in _unpicked(day).values_list("product", flat=True).distinct():
+        category_id = catalogue.listings[catalogue.rows[pk]].category_id
+        aisles[_shelf(catalogue, category_id)[:AISLE_DEPTH]].append(pk)
+    return [
+        Part(_aisle(names), _aisle(names), len(ids), Q(product__pk__any=ids))
+        for names, ids in sorted(aisles.items())
+    ]
+
+
+def _unpicked(day: date) -> QuerySet[OrderLine]:
+    orders = _booked_for(day).filter(status__in=OPEN)
+    return OrderLine.objects.filter(order__in=orders, supplies=None).order_by()
 
 
 def _booked_for(day: date) -> QuerySet[Order]:
@@ -93,15 +120,21 @@ def _by_aisle(wanted: Iterable[tuple[Order, Wanted]]) -> list[Entry[Wanted]]:
     for order, item in wanted:
         by_product[item.product_id].append((order, item))
     products = Product.objects.filter(pk__any=list(by_product)).select_related("brand")
+    listed = products.only("sku", "barcode", "name", "brand", "size", "sold_by", "category")
     catalogue = current_catalogue()
-
-    def shelf(product: Product) -> Sequence[str]:
-        return catalogue.shelf(product.category_id).names or (_("Other"),)
-
+    shelves = {product: _shelf(catalogue, product.category_id) for product in listed}
     return [
-        Entry(product, " > ".join(shelf(product)[:AISLE_DEPTH]), by_product[product.pk])
-        for product in sorted(products, key=lambda each: (shelf(each), each.title))
+        Entry(product, _aisle(shelves[product]), by_product[product.pk])
+        for product in sorted(shelves, key=lambda each: (shelves[each], each.title))
     ]
+
+
+def _shelf(catalogue: Catalogue, category_id: int | None) -> tuple[str, ...]:
+    return catalogue.shelf(category_id).names or (_("Other"),)
+
+
+def _aisle(shelf: Sequence[str]) -> str:
+    return " > ".join(shelf[:AISLE_DEPTH])
 
 
 def _count(lines: QuerySet[OrderLine]) -> Coalesce:

@@ -71,10 +71,12 @@ class HouseholdAislesAdmin(ReadOnlyAdmin):
             raise Http404
         demand = own.demand * own.facets.on_sale
         trees = {_("Its own"): own.tree(), _("Shared"): shared_tree(knowledge).tree()}
+        # A cost walks most of a tree, which takes seconds in a large shop.
+        with_costs = "costs" in request.GET
         sides = [
             {
                 "title": title,
-                "cost": expected_cost(tree, demand),
+                "cost": expected_cost(tree, demand) if with_costs else None,
                 "drawing": draw(tree, knowledge.catalogue, 100 * demand / demand.sum()),
             }
             for title, tree in trees.items()
@@ -85,6 +87,7 @@ class HouseholdAislesAdmin(ReadOnlyAdmin):
             "opts": self.opts,
             "original": household,
             "sides": sides,
+            "with_costs": with_costs,
             "costs": costs,
             "bound": costs.bound(demand),
         }

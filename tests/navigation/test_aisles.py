@@ -117,9 +117,13 @@ def test_the_admin_draws_a_households_tree_beside_the_shared_one(client, admin_u
     url = f"/admin/navigation/householdaisles/{grocery.cat_owner.household_id}/change/"
     client.force_login(admin_user)
     assertContains(client.get("/admin/navigation/householdaisles/"), url)
-    response = client.get(url)
+    drawn = client.get(url)
+    assertContains(drawn, "Cat litter")
+    assertContains(drawn, 'href="?costs=1"')
+    assert ": expected cost" not in drawn.text
+    response = client.get(url, {"costs": 1})
     own, shared = response.context["sides"]
     assert response.context["bound"] <= own["cost"] < shared["cost"]
-    assertContains(response, "Cat litter")
+    assertContains(response, ": expected cost", count=2)
     client.force_login(factories.user(is_staff=True))
     assert client.get(url).status_code == 403

@@ -10,7 +10,7 @@ from recommender.knowledge import current_knowledge
 from recommender.outlook import expected_packs
 from recommender.week.models import ExpectedSale
 from shop.catalogue.display import quantity_label
-from shop.core.admin import ReadOnlyAdmin
+from shop.core.admin import LongListAdmin, ReadOnlyAdmin
 
 
 class ExpectedPacks(Func):
@@ -27,7 +27,7 @@ class ExpectedPacks(Func):
 
 
 @admin.register(ExpectedSale)
-class ExpectedSaleAdmin(ReadOnlyAdmin):
+class ExpectedSaleAdmin(ReadOnlyAdmin, LongListAdmin):
     list_display = ["title", "sku", "expected", "free_stock", "to_order"]
     list_display_links = None
     list_before_template = "week/outlook_note.html"

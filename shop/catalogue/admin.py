@@ -19,7 +19,7 @@ from shop.catalogue.models import ANCESTORS, Brand, Category, PriceChange, Produ
 from shop.catalogue.photos import renditions
 from shop.catalogue.snapshot import current_catalogue
 from shop.catalogue.type_admin import set_type
-from shop.core.admin import BaseAdmin, ReadOnlyInline, money_column
+from shop.core.admin import BaseAdmin, LongListAdmin, ReadOnlyInline, money_column
 
 
 class AttributesField(forms.CharField):
@@ -86,7 +86,7 @@ class PriceHistory(ReadOnlyInline):
 
 
 @admin.register(Product)
-class ProductAdmin(BaseAdmin):
+class ProductAdmin(LongListAdmin):
     form = ProductForm
     inlines = [PriceHistory]
     list_display = [

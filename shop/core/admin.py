@@ -1,12 +1,15 @@
 """What every page of the admin shares."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.text import smart_split, unescape_string_literal
 from unfold import admin as unfold
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
@@ -18,6 +21,27 @@ class BaseAdmin(unfold.ModelAdmin):  # type: ignore[misc]
     formfield_overrides: Any = {ChoicesField: {"widget": UnfoldAdminCheckboxSelectMultipleWidget}}
     warn_unsaved_form = True
     list_per_page = 50
+
+
+class LongListAdmin(BaseAdmin):
+    """Finds what the admin would, but reads each related name once, not once for every row."""
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        for term in smart_split(search_term):
+            is_quoted = term[0] == term[-1] and term[0] in "\"'"
+            text = unescape_string_literal(term) if is_quoted else term
+            matches = (self._matching(field, text) for field in self.search_fields)
+            queryset = queryset.filter(reduce(or_, matches))
+        return queryset, False
+
+    def _matching(self, field: str, text: str) -> Q:
+        name, _, related_field = field.partition("__")
+        if not related_field:
+            return Q((f"{name}__icontains", text))
+        related = self.opts.get_field(name).related_model._default_manager
+        return Q((f"{name}__in", related.filter(Q((f"{related_field}__icontains", text)))))
 
 
 class ReadOnlyAdmin(BaseAdmin):

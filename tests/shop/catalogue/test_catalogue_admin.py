@@ -133,3 +133,21 @@ def test_a_list_runs_no_query_a_row(admin_client, rows):
         product(aisle=f"{number} > 2 > 3 > 4 > 5 > 6 > 7 > 8", maker=f"Maker {number}", stock=1)
         counts.append(queries_for(admin_client, f"{ADMIN}{rows}/"))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("MILK", ["Oat milk", "Whole milk"]),
+        ("meadow milk", ["Whole milk"]),
+        ('"oat milk"', ["Oat milk"]),
+        ('"milk oat"', []),
+        ("4001", ["Oat milk"]),
+        ("%", []),
+    ],
+)
+def test_a_search_needs_each_word_in_a_product_or_its_brand(admin_client, query, found):
+    factories.product("Whole milk", maker="Meadow")
+    factories.product("Oat milk", barcode="4001")
+    listed = admin_client.get("/admin/catalogue/product/", {"q": query}).context["cl"].result_list
+    assert [product.name for product in listed] == found

@@ -1,6 +1,7 @@
 """Each write is all or nothing, and sending it again changes nothing."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -9,13 +10,10 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from shop.catalogue.models import Product
 from shop.core.api import Plain, or_refused, validated
 from shop.imports.api import ImportOutcomeSerializer
-from shop.imports.directory import Categories
-from shop.imports.exports import product_values
+from shop.imports.exports import product_values, stored_products
 from shop.imports.report import Report
-from shop.orders.api.serializers import ORDER_PARTS
 from shop.orders.models import Order
 from shop.sync import serializers, writing
 from shop.sync.paging import SyncPagination
@@ -39,9 +37,9 @@ def _write(request: Request, batch: type[Plain], sync: Callable[..., Report]) ->
     return Response(ImportOutcomeSerializer(report).data)
 
 
-class ProductsView(generics.GenericAPIView[Product]):
+class ProductsView(generics.GenericAPIView[Any]):
     permission_classes = _permitted("catalogue", "product", "add", "change")
-    queryset = Product.objects.select_related("brand", "type")
+    queryset = stored_products("id", "reserved", "recalled", "changed_at")
     pagination_class = SyncPagination
     max_body_bytes = MAX_BODY_BYTES
 
@@ -53,8 +51,7 @@ class ProductsView(generics.GenericAPIView[Product]):
         """Every product with its stock, on sale or not, in the shape that a POST takes."""
         wanted = validated(serializers.ProductFilterSerializer, request.query_params.dict())
         page = self.paginate_queryset(self.get_queryset().filter(**wanted)) or []
-        categories = Categories()
-        values = [product_values(product, categories) for product in page]
+        values = list(product_values(page))
         return self.get_paginated_response(
             serializers.SyncedProductSerializer(values, many=True).data
         )
@@ -77,7 +74,9 @@ class StockView(views.APIView):
 
 class OrdersView(generics.GenericAPIView[Order]):
     permission_classes = _permitted("orders", "order", "add", "change")
-    queryset = Order.objects.select_related("slot", "household").prefetch_related(*ORDER_PARTS)
+    queryset = Order.objects.select_related("slot", "household").prefetch_related(
+        *serializers.SYNCED_PARTS
+    )
     pagination_class = SyncPagination
     max_body_bytes = MAX_BODY_BYTES
 

@@ -2,14 +2,20 @@
 
 from typing import Any
 
+from django.db.models import OuterRef, Prefetch, Subquery
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from shop.catalogue.models import SoldBy
+from shop.catalogue.models import Product, SoldBy
 from shop.core.api import Plain
 from shop.fulfilment.forms import PLAUSIBLE_DAY
-from shop.orders.api.serializers import OrderSerializer
-from shop.orders.models import Order, Status
+from shop.orders.api.serializers import (
+    DiscountSerializer,
+    OrderLineSerializer,
+    OrderSerializer,
+    SuppliedSerializer,
+)
+from shop.orders.models import Order, OrderLine, Status, Supply
 
 MAX_PRODUCTS = 5000
 MAX_ATTRIBUTES = 100
@@ -128,8 +134,35 @@ class OrderBatchSerializer(Batch):
         return orders
 
 
+def _sku_of(product: str) -> Subquery:
+    return Subquery(Product.objects.filter(pk=OuterRef(product)).values("sku"))
+
+
+# A page has thousands of lines, so none is given a whole product, or a queryset of its discounts.
+SYNCED_PARTS = (
+    Prefetch("lines", OrderLine.objects.defer("offers").annotate(sku=_sku_of("product"))),
+    Prefetch("lines__discounts", to_attr="shares"),
+    Prefetch(
+        "supplies",
+        Supply.objects.annotate(sku=_sku_of("product"), ordered_sku=_sku_of("line__product")),
+    ),
+)
+
+
+class SyncedLineSerializer(OrderLineSerializer):
+    sku = serializers.CharField()
+    discounts = DiscountSerializer(source="shares", many=True)
+
+
+class SyncedSupplySerializer(SuppliedSerializer):
+    sku = serializers.CharField()
+    ordered_sku = serializers.CharField()
+
+
 class SyncedOrderSerializer(OrderSerializer):
     household = serializers.CharField(source="household.reference")
+    lines = SyncedLineSerializer(many=True)
+    supplies = SyncedSupplySerializer(many=True)
 
     class Meta:
         model = Order

@@ -42,4 +42,5 @@ def export_forecasts(top: int) -> Rows:
         for row in largest(probabilities, count):
             listing = catalogue.listings[row]
             quantity = int(packs.get(listing.id, 1)) * grams.get(listing.id, 1)
-            yield [stored.household.reference, listing.sku, f"{probabilities[row]:.6f}", quantity]
+            chance = f"{probabilities[row]:.6f}"
+            yield stored.household.reference, listing.sku, chance, str(quantity)

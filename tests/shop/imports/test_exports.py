@@ -12,6 +12,7 @@ from shop.accounts.models import Household
 from shop.catalogue.models import Category, Product
 from shop.core.formulas import escape, unescape
 from shop.core.models import Revision
+from shop.imports.exports import CHUNK_SIZE, run_export
 from shop.orders.models import OPEN, Order, Status
 from tests import factories
 from tests.shop.fulfilment.work import deliver, due_order, pick
@@ -126,3 +127,20 @@ def test_an_order_is_exported_as_it_was_supplied(load, export, household):
     rows = list(csv.reader(io.StringIO(export("orders"))))
     assert [row[3:] for row in rows[1:]] == [["HAM", "540", "8.00"], ["FETA", "1", "2.50"]]
     assert "0 added, 0 changed, 1 unchanged" in load("orders", export("orders"))
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("plain", "plain"),
+        ("=1+1", "'=1+1"),
+        (" @A1", "' @A1"),
+        ("a,b", '"a,b"'),
+        ('6"', '"6"""'),
+        ("a\nb", '"a\nb"'),
+    ],
+)
+def test_one_odd_cell_among_thousands_is_guarded_and_quoted(db, text, written):
+    rows, output = [("a", "")] * CHUNK_SIZE + [("b", text)], io.StringIO()
+    run_export(lambda: iter(rows), output)
+    assert output.getvalue() == "a,\n" * CHUNK_SIZE + f"b,{written}\n"

@@ -1,4 +1,3 @@
-from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from typing import Self
@@ -17,7 +16,8 @@ from shop.accounts.models import Household
 from shop.catalogue.models import Brand, Category, Product
 from shop.core.current import current_shop
 from shop.core.fields import MoneyField, percent_field
-from shop.pricing.terms import PRODUCT_KINDS, Kind, Offer
+from shop.pricing.terms import Kind, Offer
+from shop.promotions.kinds import ALL_TERMS, KIND_LABELS, TERMS
 
 VIEW, ADD, CHANGE, DELETE = (
     f"promotions.{action}_promotion" for action in ("view", "add", "change", "delete")
@@ -27,28 +27,6 @@ MAX_NAME = 200
 MAX_CODE = 40
 DAY_RANGE = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2999, 12, 31))]
 
-KIND_LABELS = {
-    Kind.PERCENT_OFF.value: _("Percent off products"),
-    Kind.AMOUNT_OFF.value: _("Amount off each unit"),
-    Kind.FIXED_PRICE.value: _("Fixed price"),
-    Kind.N_FOR_M.value: _("Buy some, pay for fewer (3 for 2)"),
-    Kind.N_FOR_PRICE.value: _("Several for one price (2 for 5.00)"),
-    Kind.BASKET_PERCENT_OFF.value: _("Percent off the basket"),
-    Kind.BASKET_AMOUNT_OFF.value: _("Amount off the basket"),
-    Kind.FREE_DELIVERY.value: _("Free delivery"),
-}
-# The terms that each kind needs. The others stay empty.
-TERMS: dict[str, tuple[str, ...]] = {
-    Kind.PERCENT_OFF: ("percent",),
-    Kind.AMOUNT_OFF: ("amount",),
-    Kind.FIXED_PRICE: ("amount",),
-    Kind.N_FOR_M: ("buy", "pay"),
-    Kind.N_FOR_PRICE: ("buy", "amount"),
-    Kind.BASKET_PERCENT_OFF: ("percent",),
-    Kind.BASKET_AMOUNT_OFF: ("amount",),
-    Kind.FREE_DELIVERY: (),
-}
-ALL_TERMS = ("percent", "amount", "buy", "pay")
 SCOPES = ("products", "categories", "brands")
 
 
@@ -223,14 +201,6 @@ def scope_column(relation: str, field: str) -> ArraySubquery:
 def _midnight(day: date, zone: tzinfo) -> datetime:
     # In UTC, like the clock that it is compared with for every line: across zones that is slow.
     return datetime.combine(day, time.min, zone).astimezone(UTC)
-
-
-def require_scope(kind: str, *scope: Collection[object] | None) -> None:
-    """A forgotten product list must not put the whole shop on sale."""
-    if kind in PRODUCT_KINDS and not any(scope):
-        raise ValidationError(
-            _("Name products, a category or a brand. For the whole shop, use a basket promotion.")
-        )
 
 
 class Usage(models.Model):

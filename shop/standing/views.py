@@ -64,7 +64,8 @@ def edit(request: HttpRequest, order_id: int | None = None) -> HttpResponse:
     """Start it with the goods of the cart or of a past order, or change its terms."""
     household, visit = household_of(request), Visit.of(request)
     standing = schedule.standing_of(household)
-    regulars = {} if standing else on_sale(goods_of(request, order_id))
+    goods = goods_of(request, order_id)  # another household's order is a 404 in any case
+    regulars = {} if standing else on_sale(goods)
     form = TermsForm(request.POST or None, household, standing)
     if form.is_valid():
         with refusal_as_error(form):

@@ -38,6 +38,8 @@ from recommender.retrieval.index import SearchIndex
 from recommender.retrieval.settings import DEFAULTS, PAPER
 
 METHODS = {"paper": PAPER, "Larder": DEFAULTS}
+# One for all calls, since a client loads the middleware on its first.
+CLIENT = Client(headers={"host": "localhost"})
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,7 @@ def test_cases(path: Path) -> Iterator[Case]:
 
 
 def match(text: str) -> list[dict[str, Any]]:
-    client = Client(headers={"host": "localhost"})
-    return client.post("/api/v1/lists/match/", {"text": text}, "application/json").json()["entries"]
+    return CLIENT.post("/api/v1/lists/match/", {"text": text}, "application/json").json()["entries"]
 
 
 def accuracy(method: str, cases: list[Case]) -> float:

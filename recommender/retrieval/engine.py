@@ -139,13 +139,13 @@ class Engine:
         size = next((amount.size for amount in entry.amounts), None)
         fit = Fitter(query, index, self.wording).fit(size)
 
-        scores = taste.log_prior[fit.rows] + fit.scores
+        scores = taste.log_prior.take(fit.rows) + fit.scores
         for root in _wanted_stems(query, settings.language):
             scores += settings.text_weight * index.bm25(root, fit.rows)
         if len(taste.usual) and settings.understands:
             scores += settings.usual * (taste.is_usual[fit.rows] & fit.complete & fit.same_kind)
 
-        best = _best(scores, index.ids[fit.rows], limit)
+        best = _best(scores, index.ids.take(fit.rows), limit)
         doubts = tuple(_doubt(fit, place, query, spelling) for place in best.tolist())
         meant = " ".join(word for word in spelling.words if word != BREAK)
         corrected = meant if spelling.words != typed else None

@@ -1,6 +1,6 @@
 """Inverted indexes: which products have a key, and which texts have a word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -35,9 +35,12 @@ class Postings(Generic[Key]):
             return NO_ROWS
         return self.incidence.counts.indices[self._span(key)].astype(np.int64)
 
-    def counts(self, key: Key) -> Bytes:
-        """How often each of `rows(key)` has it."""
-        return self.incidence.counts.data[self._span(key)]
+    def total(self, keys: Iterable[Key]) -> Bytes:
+        """How often each row has these keys, all told: (rows,)."""
+        total = np.zeros(len(self), np.uint8)
+        for key in filter(self.incidence.columns.__contains__, keys):
+            np.add.at(total, self.rows(key), self.incidence.counts.data[self._span(key)])
+        return total
 
     def has_any(self, keys: Sequence[Key]) -> Mask:
         """(rows,)"""
@@ -78,10 +81,7 @@ class Field:
 
     def frequencies(self, root: str) -> Bytes:
         """How often each text has a word with this stem: (texts,)."""
-        frequencies = np.zeros(len(self.words), np.uint8)
-        for word in self.forms(root):
-            frequencies[self.words.rows(word)] += self.words.counts(word)
-        return frequencies
+        return self.words.total(self.words_by_stem.get(root, ()))
 
     @cached_property
     def lengths(self) -> Floats:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.product_types.tokens import key
-from recommender.retrieval.fields import Bytes
+from recommender.retrieval.fields import NO_ROWS, Bytes
 from recommender.retrieval.index import SearchIndex
 from recommender.retrieval.queries import Need, Query
 from recommender.retrieval.text import stem
@@ -18,34 +18,27 @@ from recommender.retrieval.wording import Relation, Wording
 from shop.catalogue.sizes import Size
 
 FRESH = "fresh"
-
-
-class Presence(IntEnum):
-    """How plainly a product has a word."""
-
-    ABSENT = 0
-    IN_CATEGORY = 1
-    BY_STAND_IN = 2
-    BY_SYNONYM = 3
-    IN_NAME = 4
-
-
-_AT_BEST = {
-    Relation.STAND_IN: Presence.BY_STAND_IN,
-    Relation.SYNONYM: Presence.BY_SYNONYM,
-    Relation.MEMBER: Presence.IN_NAME,
-}
+# How plainly a product has a word. NumPy is several times slower with an enum than with a number.
+ABSENT, IN_CATEGORY, BY_STAND_IN, BY_SYNONYM, IN_NAME = range(5)
+_AT_BEST = {Relation.STAND_IN: BY_STAND_IN, Relation.SYNONYM: BY_SYNONYM, Relation.MEMBER: IN_NAME}
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The products that have some needed word. Every array is (candidates,)."""
+    """The products that are worth showing. Every array is (candidates,)."""
 
     rows: Ints
     scores: Floats
     # It has every needed word and no denied one.
     complete: Mask
     same_kind: Mask
+
+
+class Wanted(NamedTuple):
+    word: str
+    need: Need
+    # Of the word, or of any variant that stands for it: (rows,).
+    presence: Bytes
 
 
 class Fitter:
@@ -55,111 +48,118 @@ class Fitter:
         self.query, self.index, self.wording = query, index, wording
         self.settings = index.settings
         self._presences: dict[str, Bytes] = {}
-        self._forms = {
-            stem(form.lower(), wording.language): form for form in wording.lexicon.states
-        }
 
     def fit(self, size: Size | None) -> Fit:
         query, settings = self.query, self.settings
         wanted = [
-            (word, need, self._presence_at(position))
+            Wanted(word, need, self._presence_at(position))
             for position, (word, need) in enumerate(zip(query.words, query.needs, strict=True))
             if need is not Need.IDLE
         ]
-        rows = self._candidates(
-            [(w, presence) for w, need, presence in wanted if need is Need.NEEDED]
-        )
-        scores, complete = np.zeros(len(rows)), np.ones(len(rows), np.bool_)
+        rows = self._candidates(wanted)
         if not settings.understands:
-            return Fit(rows, scores, complete, complete)
+            everything = np.ones(len(rows), np.bool_)
+            return Fit(rows, np.zeros(len(rows)), everything, everything)
 
-        costs = np.array(settings.presence_costs)
-        for word, need, everywhere in wanted:
-            presence = everywhere[rows]
-            if need is Need.DENIED:
-                has, lacks = presence >= Presence.BY_SYNONYM, self._says_it_lacks(word)[rows]
-                scores += costs[Presence.ABSENT] * (
-                    settings.preference_share * lacks - (has & ~lacks)
-                )
-                complete &= lacks | ~has
-            elif need is Need.PREFERRED:
-                scores -= settings.preference_share * costs[presence]
-            else:
-                scores -= costs[presence]
-                complete &= presence > Presence.ABSENT
+        complete, kinds = self._complete(wanted, rows), [head.kind for head in query.heads]
+        by_name = self._has(Aspect.NAME_KIND, kinds, rows)
+        by_type = self._has(Aspect.TYPE_KIND, kinds, rows)
+        # If anything has all the words, the rest are shown only if they are the right kind.
+        if 0 < np.count_nonzero(complete) < len(rows):
+            kept = (complete | by_name | by_type).nonzero()[0]
+            rows, complete = rows[kept], complete[kept]
+            by_name, by_type = by_name[kept], by_type[kept]
 
-        by_name, by_type, related = self._kinds(rows)
+        same_kind = by_name | by_type
+        nouns = [head.words[0] for head in query.heads if len(head.words) == 1]
+        related = same_kind | self._has(Aspect.HEAD_WORD, nouns, rows)
+        scores = self._word_scores(wanted, rows)
         scores += settings.kind_by_name * by_name + settings.kind_by_type * by_type
         scores += settings.related_kind * related - self._unasked(rows)
         if size:
-            scores += settings.same_size * self._has(Aspect.SIZE, [size_key(size)])[rows]
-        return Fit(rows, scores, complete, by_name | by_type)
+            scores += settings.same_size * self._has(Aspect.SIZE, [size_key(size)], rows)
+        return Fit(rows, scores, complete, same_kind)
 
-    def _candidates(self, needed: Sequence[tuple[str, Bytes]]) -> Ints:
+    def _candidates(self, wanted: Sequence[Wanted]) -> Ints:
         """The word "frozen" alone finds all that is frozen, but "frozen peas" only peas."""
-        telling = [presence for word, presence in needed if not self._is_form(word)]
-        presences = telling or [presence for _, presence in needed]
-        if not presences:
-            return np.zeros(0, np.int64)
-        return np.flatnonzero(reduce(np.maximum, presences) > 0)
+        needed = [each for each in wanted if each.need is Need.NEEDED]
+        if not needed:
+            return NO_ROWS
+        telling = [each for each in needed if not self._is_form(each.word)] or needed
+        return (reduce(np.maximum, (each.presence for each in telling)) > ABSENT).nonzero()[0]
 
-    def _kinds(self, rows: Ints) -> tuple[Mask, Mask, Mask]:
-        heads = self.query.heads
-        kinds = [head.kind for head in heads]
-        by_name = self._has(Aspect.NAME_KIND, kinds)[rows]
-        by_type = self._has(Aspect.TYPE_KIND, kinds)[rows]
-        nouns = [head.words[0] for head in heads if len(head.words) == 1]
-        return by_name, by_type, by_name | by_type | self._has(Aspect.HEAD_WORD, nouns)[rows]
+    def _complete(self, wanted: Sequence[Wanted], rows: Ints) -> Mask:
+        complete = np.ones(len(rows), np.bool_)
+        for word, need, presence in wanted:
+            if need is Need.NEEDED:
+                complete &= presence.take(rows) > ABSENT
+            elif need is Need.DENIED:
+                complete &= self._says_it_lacks(word, rows) | (presence.take(rows) < BY_SYNONYM)
+        return complete
+
+    def _word_scores(self, wanted: Sequence[Wanted], rows: Ints) -> Floats:
+        scores, costs = np.zeros(len(rows)), np.array(self.settings.presence_costs)
+        share = self.settings.preference_share
+        for word, need, everywhere in wanted:
+            presence = everywhere.take(rows)
+            if need is Need.DENIED:
+                has, lacks = presence >= BY_SYNONYM, self._says_it_lacks(word, rows)
+                scores += costs[ABSENT] * (share * lacks - (has & ~lacks))
+            else:
+                scores -= (share * costs if need is Need.PREFERRED else costs).take(presence)
+        return scores
 
     def _unasked(self, rows: Ints) -> Floats:
         """The cost of the flavours, specialities and forms that the query does not mention."""
         query, settings = self.query, self.settings
         asked = {*query.words, *(word for variant in query.variants for word in variant.words)}
-        extras = self.index.extras[rows]
-        for word in set(map(key, asked)):
-            extras -= self._has(Aspect.EXTRA, [word])[rows]
+        mentioned = self.index.traits.total((Aspect.EXTRA, word) for word in set(map(key, asked)))
+        extras = self.index.extras.take(rows) - mentioned.take(rows)
         cost = settings.unasked_extra * np.minimum(extras, settings.max_extras)
-        if self._forms.keys().isdisjoint(stem(word, self.wording.language) for word in asked):
-            cost += settings.unasked_form * self.index.processed[rows]
+        if not any(stem(word, self.wording.language) in self.wording.forms for word in asked):
+            cost += settings.unasked_form * self.index.processed.take(rows)
         return cost
 
     def _presence_at(self, position: int) -> Bytes:
-        """Of one of the query's words, or of any variant that stands for it: (rows,)."""
         presence = self._presence(self.query.words[position])
-        for variant in self.query.variants:
-            if variant.start <= position < variant.stop:
-                telling = [word for word in variant.words if key(word) not in self.wording.fillers]
-                all_words = reduce(np.minimum, map(self._presence, telling or variant.words))
-                at_best = np.full_like(presence, _AT_BEST[variant.relation])
-                presence = np.maximum(presence, np.minimum(all_words, at_best))
+        variants = [each for each in self.query.variants if each.start <= position < each.stop]
+        for relation in {each.relation for each in variants}:
+            phrases = (each.words for each in variants if each.relation is relation)
+            found = reduce(np.maximum, map(self._presence_of_all, phrases))
+            at_best = np.full_like(found, _AT_BEST[relation])
+            presence = np.maximum(presence, np.minimum(found, at_best))
         return presence
+
+    def _presence_of_all(self, phrase: list[str]) -> Bytes:
+        telling = [word for word in phrase if key(word) not in self.wording.fillers]
+        return reduce(np.minimum, map(self._presence, telling or phrase))
 
     def _presence(self, word: str) -> Bytes:
         root, index = stem(word, self.wording.language), self.index
         if root in self._presences:
             return self._presences[root]
-        presence = (index.in_category(root) > 0).view(np.uint8)
-        presence[index.traits.rows((Aspect.TYPE_WORD, root))] = Presence.BY_SYNONYM
-        presence[index.traits.rows((Aspect.IMPLIED, root))] = Presence.BY_SYNONYM
-        for form in index.names.forms(root):
-            presence[index.names.words.rows(form)] = Presence.IN_NAME
-        if root in self._forms:
-            presence[index.traits.rows((Aspect.FORM, self._forms[root]))] = Presence.IN_NAME
+        presence = np.zeros(len(index), np.uint8)
+        presence[index.in_category(root)] = IN_CATEGORY
+        presence[index.traits.rows((Aspect.IMPLIED, root))] = BY_SYNONYM
+        for spelling in index.names.forms(root):
+            presence[index.names.words.rows(spelling)] = IN_NAME
+        if form := self.wording.forms.get(root):
+            presence[index.traits.rows((Aspect.FORM, form))] = IN_NAME
         elif self._is_form(word):
             # Few fresh things say so, and "Fresh Cut" beans come in a can.
-            presence = (~index.processed).view(np.uint8) * np.uint8(Presence.IN_NAME)
+            presence = (~index.processed).view(np.uint8) * np.uint8(IN_NAME)
         self._presences[root] = presence
         return presence
 
     def _is_form(self, word: str) -> bool:
-        return stem(word, self.wording.language) in self._forms or (
-            word == FRESH and bool(self._forms)
-        )
+        forms = self.wording.forms
+        return stem(word, self.wording.language) in forms or (word == FRESH and bool(forms))
 
-    def _says_it_lacks(self, word: str) -> Mask:
-        """As in "No Pulp", "Salt Free", "Unsalted": (rows,)."""
+    def _says_it_lacks(self, word: str, rows: Ints) -> Mask:
+        """As in "No Pulp", "Salt Free", "Unsalted"."""
         denials = self.index.names.words.has_any(["no", "without", "free", "zero"])
-        return (denials & (self._presence(word) > 0)) | (self._presence(f"un{word}") > 0)
+        lacks = (denials & (self._presence(word) > ABSENT)) | (self._presence(f"un{word}") > ABSENT)
+        return lacks.take(rows)
 
-    def _has(self, aspect: Aspect, values: Sequence[str]) -> Mask:
-        return self.index.traits.has_any([(aspect, value) for value in values])
+    def _has(self, aspect: Aspect, values: Sequence[str], rows: Ints) -> Mask:
+        return self.index.traits.has_any([(aspect, value) for value in set(values)]).take(rows)

@@ -14,6 +14,8 @@ MAX_LIST_CHARACTERS = 10_000
 MAX_ENTRIES = 200
 MAX_QUERY_CHARACTERS = 300
 MAX_QUERY_WORDS = 20
+# The names of a row of emoji run to hundreds of words.
+MAX_PICTURED_WORDS = 10
 
 # A comma does not end an entry inside brackets or inside a number.
 _ENTRY = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=\d)|[^,;•])+")
@@ -71,7 +73,8 @@ def read_entry(text: str, settings: RetrievalSettings = DEFAULTS) -> Entry:
         raise _too_long(text, f"{MAX_QUERY_WORDS} words")
     amount, query = read_amount(text, us=settings.us_units)
     if not words(query):
-        query = " ".join(dict.fromkeys(_pictures(query)))
+        names = " ".join(dict.fromkeys(_pictures(query)))
+        query = " ".join(words(names)[:MAX_PICTURED_WORDS])
     entry = Entry(text, query, (amount,) if amount else ())
     return replace(entry, key=" ".join(stems(entry.wording, settings.language)))
 

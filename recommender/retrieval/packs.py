@@ -35,8 +35,10 @@ class Cover:
 
 
 def cover(entry: Entry, pack: Pack, *, us: bool = False) -> Cover:
+    if not entry.amounts:
+        return Cover(pack.grams or 1)
     size = parse_size(pack.size, us=us)
-    parts = [_cover(amount, entry, pack, size) for amount in entry.amounts or [Amount()]]
+    parts = [_cover(amount, entry, pack, size) for amount in entry.amounts]
     return Cover(sum(part.quantity for part in parts), all(part.converted for part in parts))
 
 

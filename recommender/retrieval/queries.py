@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 
 from recommender.product_types.tokens import BREAK, key
@@ -66,8 +67,8 @@ def read_query(typed: list[str], index: SearchIndex, wording: Wording) -> Query:
             span = slice(each.start, each.stop)
             needs[span] = [Need.NEEDED if n is Need.PREFERRED else n for n in needs[span]]
         if needs[each.stop - 1] is not Need.DENIED:
-            reading = [*typed[: each.start], *each.words, *typed[each.stop :]]
-            heads.append(_head(reading, _needs(reading, wording), wording))
+            reading = *typed[: each.start], *each.words, *typed[each.stop :]
+            heads.append(_head_of_variant(reading, wording))
     for position, word in enumerate(typed):
         # "Bags" is only packaging in "rice bags", but not in "trash bags".
         if needs[position] in (Need.PREFERRED, Need.IDLE) and _is_in_head(word, head, wording):
@@ -131,6 +132,12 @@ def _head(typed: list[str], needs: list[Need], wording: Wording) -> Head:
     return read_head(" ".join(needed), wording)
 
 
+@lru_cache(maxsize=1024)
+def _head_of_variant(reading: tuple[str, ...], wording: Wording) -> Head:
+    """Kept, since "fruit" has dozens of variants, and they are the same for every shopper."""
+    return _head(list(reading), _needs(list(reading), wording), wording)
+
+
 def _is_in_head(word: str, head: Head, wording: Wording) -> bool:
     """And in its usual name: "bag" is no part of "Tea", though "tea bag" is a name for it."""
     usual = (key(each) for label in head.labels for each in words(label))
@@ -140,12 +147,12 @@ def _is_in_head(word: str, head: Head, wording: Wording) -> bool:
 def _variants(
     typed: list[str], needs: list[Need], head: Head, index: SearchIndex, wording: Wording
 ) -> Iterator[Variant]:
-    roots = [stem(word, wording.language) for word in typed]
+    roots = tuple(stem(word, wording.language) for word in typed)
     spans = [
         (start, stop)
         for start in range(len(typed))
         for stop in range(start + 1, min(start + LONGEST_PHRASE, len(typed)) + 1)
-        if tuple(roots[start:stop]) in wording.rules_by_stems
+        if roots[start:stop] in wording.rules_by_stems
     ]
     joined = [
         (i, i + 2) for i, pair in enumerate(pairwise(typed)) if "".join(pair) in wording.goods
@@ -155,7 +162,7 @@ def _variants(
             continue
         # The "fish" of "fish sauce" and the "cream" of "ice cream" are no family's name.
         ends = Need.NEEDED not in needs[stop:] and len(head.words) <= stop - start
-        for rule in wording.rules_by_stems[tuple(roots[start:stop])]:
+        for rule in wording.rules_by_stems[roots[start:stop]]:
             if ends or rule.relation is not Relation.MEMBER:
                 yield Variant(start, stop, words(rule.finds), rule.relation)
     for start, (first, second) in enumerate(pairwise(typed)):
@@ -178,9 +185,10 @@ def _is_word(word: str, index: SearchIndex, wording: Wording) -> bool:
 def _split(word: str, index: SearchIndex, wording: Wording) -> list[str]:
     """The two words that it may be made of: "almondmilk", "papertowels"."""
     cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
-    pairs = ([word[:cut], word[cut:]] for cut in cuts if word[:cut] in index.vocabulary)
-    return max(
-        (pair for pair in pairs if _is_word(pair[1], index, wording)),
-        key=lambda pair: min(index.vocabulary.get(part, 0) for part in pair),
-        default=[],
-    )
+    uses = index.vocabulary
+    pairs = [
+        [word[:cut], word[cut:]]
+        for cut in cuts
+        if word[:cut] in uses and _is_word(word[cut:], index, wording)
+    ]
+    return max(pairs, key=lambda pair: min(uses.get(part, 0) for part in pair), default=[])

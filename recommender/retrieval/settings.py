@@ -27,7 +27,7 @@ class RetrievalSettings:
     # False leaves the paper's method: no word lists, and none of the terms below.
     understands: bool = True
     # These are added to Equation 1, so each is the log of a factor on the prior.
-    # What a word of the query costs at each `Presence`, from absent to in the name.
+    # What a word of the query costs at each presence, from absent to in the name.
     presence_costs: tuple[float, ...] = (9.0, 2.5, 2.0, 0.25, 0.0)
     # The part of that which a mere preference costs: "large", "ripe".
     preference_share: float = 0.2

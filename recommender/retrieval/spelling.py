@@ -49,12 +49,10 @@ class Speller:
         That is the one found with most of the query's other words, and then the most bought,
         allowing for how easy the slip is.
         """
-        kept = set(keep)
-        suspects = [word for word in dict.fromkeys(typed) if word not in kept]
-        near: dict[str, list[str]] = {}
-        for word in filter(self._is_suspect, suspects):
-            if len(near) < self.index.settings.max_corrections:
-                near[word] = self._near_words(word)
+        suspects = list(filter(self._is_suspect, dict.fromkeys(typed)))
+        kept = set(keep if suspects else ())
+        tried = [word for word in suspects if word not in kept]
+        near = {w: self._near_words(w) for w in tried[: self.index.settings.max_corrections]}
         if not any(near.values()):
             return Spelling(typed)
         company = self.company(word for word in typed if word not in near)
@@ -141,7 +139,7 @@ class Speller:
         root, index = stem(word, self.wording.language), self.index
         if forms := index.names.forms(root):
             return np.concatenate([index.names.words.rows(form) for form in forms])
-        return np.flatnonzero(index.in_category(root))
+        return index.in_category(root)
 
     @cached_property
     def _by_first(self) -> defaultdict[str, list[str]]:

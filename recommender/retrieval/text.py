@@ -24,8 +24,10 @@ class TooLongError(ValueError):
 
 def words(text: str) -> list[str]:
     """The words in lower case and without accents. A percentage, as in "2% milk", is a word."""
-    decomposed = unicodedata.normalize("NFD", text.casefold().replace(" %", "%"))
-    return _WORD.findall(_ACCENTS_AND_APOSTROPHES.sub("", decomposed).translate(_PLAIN_LETTERS))
+    text = text.casefold().replace(" %", "%")
+    if not text.isascii():
+        text = unicodedata.normalize("NFD", text).translate(_PLAIN_LETTERS)
+    return _WORD.findall(_ACCENTS_AND_APOSTROPHES.sub("", text))
 
 
 def stem(word: str, language: str) -> str:

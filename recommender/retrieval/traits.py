@@ -20,9 +20,8 @@ class Aspect(IntEnum):
     NAME_KIND = auto()
     TYPE_KIND = auto()
     HEAD_WORD = auto()
-    # Stems that go without saying: "cheese" of "Sharp Cheddar", and its labels.
+    # Stems that go without saying: "cheese" of "Sharp Cheddar", its labels and its type.
     IMPLIED = auto()
-    TYPE_WORD = auto()
     # Its flavours and specialities.
     EXTRA = auto()
     # Frozen, canned, dried.
@@ -112,7 +111,7 @@ def _read_shelf(category: tuple[str, ...], type_name: str, wording: Wording) -> 
     # The type of what is left over in an aisle is named after the aisle, and says no more.
     if type_name and not type_name.startswith("Other "):
         yield from ((Aspect.HEAD_WORD, word) for word in head.words)
-        yield from ((Aspect.TYPE_WORD, word) for word in stems(type_name, wording.language))
+        yield from ((Aspect.IMPLIED, word) for word in stems(type_name, wording.language))
         yield Aspect.PHRASE, type_name.lower()
     path = set(keys(" ".join(category)))
     yield from ((Aspect.EXTRA, word) for word in path & wording.specialities)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recommender.product_types.lexicon import Lexicon, lexicon_for
 from recommender.product_types.tokens import key, keys
 from recommender.retrieval.settings import RetrievalSettings
-from recommender.retrieval.text import stems, words
+from recommender.retrieval.text import stem, stems, words
 
 
 class Relation(Enum):
@@ -53,6 +53,11 @@ class Wording:
         phrases = [label for kind in kinds for label in kind.labels]
         phrases += [rule.typed for rule in self.rules]
         return frozenset(words(" ".join(each for phrase in phrases for each in _spellings(phrase))))
+
+    @cached_property
+    def forms(self) -> Mapping[str, str]:
+        """Frozen, canned and their like, by stem."""
+        return {stem(form.lower(), self.language): form for form in self.lexicon.states}
 
     def is_goods(self, word: str) -> bool:
         """In either number."""

@@ -1,13 +1,8 @@
 """Search and list matching, for one shopper. All of it raises `TooLongError` past a limit."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from django.contrib.postgres.expressions import ArraySubquery
-from django.contrib.postgres.fields import ArrayField
-from django.db.models import BigIntegerField, Func, OuterRef, Value
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
@@ -15,13 +10,12 @@ from recommender.retrieval.completion import complete
 from recommender.retrieval.engine import Doubt, Hits
 from recommender.retrieval.lists import Entry
 from recommender.retrieval.packs import Pack, cover
-from recommender.search.engine import engine_for, shop_settings, taste_of
-from recommender.search.models import Correction
+from recommender.search.candidates import load_candidates
+from recommender.search.engine import engine_for, taste_of
 from recommender.search.services import record_failed_search
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
 from shop.catalogue.screen import Screen
-from shop.orders.received import products_for
 from shop.storefront.tiles import Tile
 
 MAX_RESULTS = 960
@@ -39,6 +33,17 @@ class Status(StrEnum):
     DOUBTFUL = "doubtful"
     SOLD_OUT = "sold_out"
     NOT_FOUND = "not_found"
+
+
+@dataclass
+class Candidate:
+    """A product that an entry may mean."""
+
+    product: Product
+    doubt: Doubt
+    # Why it may not be added unseen for this household, and whether it is not even to be suggested.
+    objection: str = ""
+    unwelcome: bool = False
 
 
 @dataclass
@@ -60,9 +65,14 @@ class Match:
     remembered: bool = False
 
     @property
+    def sure(self) -> Option | None:
+        """What may be added unseen."""
+        return self.tiles[0] if self.tiles and not self.tiles[0].doubt else None
+
+    @property
     def status(self) -> Status:
         if self.tiles:
-            return Status.DOUBTFUL if self.tiles[0].doubt else Status.SURE
+            return Status.SURE if self.sure else Status.DOUBTFUL
         return Status.SOLD_OUT if self.hits.total else Status.NOT_FOUND
 
 
@@ -95,10 +105,10 @@ def suggest(advisor: Advisor, start: str) -> Suggestions:
 
 def match_list(advisor: Advisor, text: str) -> list[Match]:
     """Every entry is kept, found or not. Stores nothing."""
-    found = engine_for(advisor.catalogue).match_list(text, taste_of(advisor), CANDIDATES)
-    visit, ids = advisor.visit, advisor.catalogue.ids
+    engine, visit, ids = engine_for(advisor.catalogue), advisor.visit, advisor.catalogue.ids
+    found = engine.match_list(text, taste_of(advisor), CANDIDATES)
     wanted = [pk for _entry, hits in found for pk in ids[hits.rows].tolist()]
-    products = _candidates(visit, wanted, [entry.key for entry, _hits in found])
+    products = load_candidates(visit.household, wanted, [entry.key for entry, _hits in found])
     meant = {key: pk for pk, product in products.items() for key in product.meant_by}
     matches = []
     for entry, hits in found:
@@ -106,82 +116,56 @@ def match_list(advisor: Advisor, text: str) -> list[Match]:
         if own := meant.get(entry.key):
             doubts.pop(own, None)
             doubts = {own: Doubt.NONE, **doubts}
-        options = _options(
-            visit, entry, {products[pk]: doubts[pk] for pk in doubts if pk in products}
-        )
+        candidates = [Candidate(products[pk], doubts[pk]) for pk in doubts if pk in products]
+        options = [
+            _option(visit, entry, each, us=engine.settings.us_units)
+            for each in _screened(visit.screen, candidates)[:ALTERNATIVES]
+        ]
         matches.append(Match(entry, hits, options, bool(options) and options[0].product.pk == own))
     return matches
 
 
-def _candidates(visit: Visit, ids: Sequence[int], keys: Sequence[str]) -> dict[int, Any]:
-    """These products, and those that the household has `meant_by` these keys, in one query."""
-    if not keys:
-        return {}
-    household_id = visit.household.pk if visit.household else 0
-    corrections = Correction.objects.filter(household=household_id, key__any=keys)
-    corrected = ArraySubquery(corrections.values("product"))
-    products = products_for(visit.household).annotate(
-        meant_by=ArraySubquery(corrections.filter(product=OuterRef("pk")).values("key"))
-    )
-    wanted = Func(
-        Value(ids, ArrayField(BigIntegerField())),
-        corrected,
-        function="array_cat",
-        output_field=ArrayField(BigIntegerField()),
-    )
-    return {product.pk: product for product in products.filter(on_sale=True, pk__any=wanted)}
-
-
-def _options(visit: Visit, entry: Entry, doubts: Mapping[Product, Doubt]) -> list[Option]:
-    objections = _objections(visit.screen, doubts)
-    options, us = [], shop_settings().us_units
-    for product in list(objections)[:ALTERNATIVES]:
-        pack = Pack(product.name, product.size, product.step if product.weighed else 0)
-        covered = cover(entry, pack, us=us)
-        quantity = min(covered.quantity, product.max_quantity)
-        option = Option(product, visit, suggested=quantity, converted=covered.converted)
-        option.doubt = _doubt(entry, option, doubts[product], objections[product])
-        options.append(option)
-    return options
-
-
-def _objections(screen: Screen, doubts: Mapping[Product, Doubt]) -> dict[Product, str]:
-    """Those in stock, each with why it may not be added unseen. The unwelcome ones go last."""
-    if (named := next(iter(doubts), None)) and not doubts[named]:
-        screen = screen.asking_for(named)
-    found = {
-        product: ""
-        if screen.may_add(product, familiar=product.familiar)
-        else screen.objection(product)
-        for product in doubts
-        if product.available
-    }
-    unwelcome = {product for product in found if found[product] and not screen.welcomes(product)}
-    best = next(iter(found), None)
-    if best is None or not found[best]:
-        return dict(sorted(found.items(), key=lambda pair: pair[0] in unwelcome))
+def _screened(screen: Screen, candidates: list[Candidate]) -> list[Candidate]:
+    """Those in stock, with the household's objections. The unwelcome ones go last."""
+    if candidates and not candidates[0].doubt:
+        screen = screen.asking_for(candidates[0].product)
+    found = [each for each in candidates if each.product.available]
+    for each in found:
+        if not screen.may_add(each.product, familiar=each.product.familiar):
+            each.objection = screen.objection(each.product)
+            each.unwelcome = not screen.welcomes(each.product)
+    if not (found and found[0].objection):
+        return sorted(found, key=lambda each: each.unwelcome)
     # Only its like may stand in unseen: a vegetarian's "chicken" is not chicken seasoning.
-    for product in found:
-        if _type_id(product) != _type_id(best):
-            found[product] = found[product] or _("This is the nearest that we may suggest.")
+    for each in found:
+        if _type_id(each.product) != _type_id(found[0].product):
+            each.objection = each.objection or _("This is the nearest that we may suggest.")
     # Nor does a poorer match go first, if it too needs the shopper's choice.
-    order = sorted(found, key=lambda each: (each in unwelcome, bool(found[each] or doubts[each])))
-    return {product: found[product] for product in order}
+    return sorted(found, key=lambda each: (each.unwelcome, bool(each.objection or each.doubt)))
 
 
 def _type_id(product: Product) -> int | None:
     return product.type_id or product.mined_type_id
 
 
-def _doubt(entry: Entry, option: Option, doubt: Doubt, objection: str) -> str:
+def _option(visit: Visit, entry: Entry, candidate: Candidate, *, us: bool) -> Option:
+    product = candidate.product
+    pack = Pack(product.name, product.size, product.step if product.weighed else 0)
+    covered = cover(entry, pack, us=us)
+    quantity = min(covered.quantity, product.max_quantity)
+    doubt = _doubt(entry, candidate, quantity)
+    return Option(product, visit, suggested=quantity, converted=covered.converted, doubt=doubt)
+
+
+def _doubt(entry: Entry, candidate: Candidate, quantity: int) -> str:
     if entry.is_heading:
         return _("This looks like a heading.")
-    if objection:
-        return objection
-    if doubt is Doubt.SPELLING:
+    if candidate.objection:
+        return candidate.objection
+    if candidate.doubt is Doubt.SPELLING:
         return _("We guessed at the spelling.")
-    if doubt:
+    if candidate.doubt:
         return _("We found nothing quite like it.")
-    if option.suggested > MOST_SURE_STEPS * option.product.step:
+    if quantity > MOST_SURE_STEPS * candidate.product.step:
         return _("That is a lot. Please check the amount.")
     return ""

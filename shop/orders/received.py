@@ -23,10 +23,14 @@ def familiar_products(household_id: int) -> set[int]:
 
 def products_for(household: Household | None) -> ProductQuerySet:
     """`for_pricing`, with `familiar` read in the same query where allergies make it matter."""
+    if household and household.allergens:
+        return with_familiar(household.pk)
+    return Product.objects.for_pricing()
+
+
+def with_familiar(household_id: int) -> ProductQuerySet:
     products = Product.objects.for_pricing()
-    if not (household and household.allergens):
-        return products
-    listed, chosen = _chosen_and_received(order__household=household, product=OuterRef("pk"))
+    listed, chosen = _chosen_and_received(order__household=household_id, product=OuterRef("pk"))
     return products.annotate(familiar=Exists(listed) | Exists(chosen))  # type: ignore[no-redef]
 
 

@@ -36,7 +36,7 @@ class ProductSerializer(Plain):
 
     sku = serializers.CharField(source="product.sku")
     name = serializers.CharField(source="product.name")
-    brand = serializers.CharField(source="product.brand.name", default="")
+    brand = serializers.CharField(source="product.brand_name")
     size = serializers.CharField(source="product.size")
     category = serializers.ListField(child=serializers.CharField(), source="shelf.names")
     emoji = serializers.CharField()

@@ -93,6 +93,12 @@ def test_an_emoji_is_read_by_its_name():
     assert [entry.query for entry in split_list("🍌\n🥑🥑")] == ["banana", "avocado"]
 
 
+def test_a_row_of_emoji_stays_within_the_words_of_a_query():
+    [entry] = split_list("".join(map(chr, range(0x1F345, 0x1F380))))
+    assert entry.query.startswith("tomato aubergine grapes")
+    assert split_list(entry.wording)[0].key == entry.key
+
+
 @pytest.mark.parametrize(
     ("text", "pack", "quantity", "converted"),
     [

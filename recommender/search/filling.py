@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from recommender.advisor import Advisor
-from recommender.search.matching import Match, Status, match_list
+from recommender.search.matching import Match, match_list
 from recommender.search.services import remember
 from shop.cart.services import top_up
 from shop.catalogue.models import Product
@@ -42,14 +42,14 @@ def fill_from_list(advisor: Advisor, text: str, choices: Mapping[str, Choice]) -
     wanted: Counter[Product] = Counter()
     meant, undecided = {}, []
     for match in matches:
-        best = match.tiles[0] if match.status is Status.SURE else None
+        best = match.sure
         offered = Choice(best.product, best.suggested) if best else None
         if (choice := choices.get(match.entry.text, offered)) is None:
             undecided.append(match)
         elif choice.product:
             wanted[choice.product] += choice.quantity
             if best is None or choice.product != best.product:
-                meant[match.entry.text] = choice.product
+                meant[match.entry.wording] = choice.product
     cart = visit.open_cart()
     with transaction.atomic():
         problems = top_up(cart, wanted)

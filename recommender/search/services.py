@@ -31,7 +31,8 @@ def save_list(household: Household, name: str, text: str) -> SavedList:
     if not split_list(text, shop_settings()):
         raise Refusal("empty_list", _("Write something on the list first."))
     lock_one(Household.objects.all(), household.pk)
-    if household.lists.exclude(name=name).count() >= MAX_LISTS:
+    names = set(household.lists.values_list("name", flat=True))
+    if name not in names and len(names) >= MAX_LISTS:
         raise Refusal("too_many_lists", _("You can keep %d lists. Delete one first.") % MAX_LISTS)
     return household.lists.update_or_create(name=name, defaults={"text": text})[0]
 

@@ -69,6 +69,21 @@ def test_a_swap_is_remembered_for_that_household_until_it_is_forgotten(shopper, 
     assert match(api, "milk")[0]["matches"][0]["sku"] == milk.sku
 
 
+def test_a_choice_for_merged_entries_is_remembered_under_their_words(api):
+    factories.product(name="Whole milk")
+    oat = factories.product(name="Oat drink")
+    [entry] = match(api, "milk, 2 milk")
+    choices = [{"text": entry["text"], "sku": oat.sku}]
+    api.post("/api/v1/lists/fill/", {"text": "milk, 2 milk", "choices": choices}, format="json")
+    [again] = match(api, "milk")
+    assert (again["remembered"], again["matches"][0]["sku"]) == (True, oat.sku)
+
+
+def test_a_products_name_stays_text_among_the_options(client):
+    factories.product(name="<i>Whole</i> milk")
+    assertContains(client.post("/list/", {"q": "milk"}), "&lt;i&gt;Whole&lt;/i&gt; milk")
+
+
 def test_a_correction_can_name_what_search_cannot_find(api):
     quince = factories.product("Quince")
     url = "/api/v1/lists/corrections/"
@@ -96,6 +111,13 @@ def test_saved_lists_have_limits(api, shopper, monkeypatch):
     answers = [api.post("/api/v1/lists/", {"name": name, "text": text}) for name, text in lists]
     assert [answer.status_code for answer in answers] == [201, 201, 409, 400]
     assertContains(shopper.post("/list/save/", {"name": "B", "q": "milk"}), "Delete one first.")
+
+
+def test_a_list_can_be_changed_when_a_merger_has_left_too_many(household, monkeypatch):
+    monkeypatch.setattr(services, "MAX_LISTS", 1)
+    for name in "AB":
+        household.lists.create(name=name, text="milk")
+    assert services.save_list(household, "A", "eggs").text == "eggs"
 
 
 def test_the_current_list_lasts_through_sign_in_until_it_is_stale_or_ordered(client, grocery):

@@ -50,6 +50,10 @@ class Holdout:
     def product_ids(self) -> Ints:
         return np.array([listing.id for listing in self.listings], np.int64)
 
+    @cached_property
+    def type_ids(self) -> Ints:
+        return np.array([listing.type_id for listing in self.listings], np.int64)
+
     def rows(self, product_ids: Ints) -> Ints:
         return np.searchsorted(self.product_ids, product_ids)
 
@@ -80,8 +84,7 @@ class Holdout:
     @cached_property
     def catalogue(self) -> CatalogueDemand:
         """With a fit, it gives `household_demand`, `order_probabilities` and `occasion`."""
-        type_ids = np.array([listing.type_id for listing in self.listings], np.int64)
-        return catalogue_demand(self.population, self.product_ids, type_ids, self.settings)
+        return catalogue_demand(self.population, self.product_ids, self.type_ids, self.settings)
 
     def fits(self, method: Method = Method.BLEND) -> Iterator[tuple[Case, HouseholdFit | None]]:
         """Each case with its fit as of the cutoff, made by the code that serves."""

@@ -61,8 +61,7 @@ def evaluate(holdout: Holdout) -> Report:
     """Means over households, with an empty cart. Products that are off sale now are left out."""
     facets = Facets().overlay(dict(enumerate(holdout.listings)))
     population = household_demand(holdout.catalogue, None)
-    type_ids = np.array([listing.type_id for listing in holdout.listings], np.int64)
-    baseline = Baseline(holdout.product_ids, type_ids, population)
+    baseline = Baseline(holdout.product_ids, holdout.type_ids, population)
     shared = Tree(facets, population, plan=Edition.shared(facets, baseline).plan)
     for_everyone: dict[str, Callable[[int], Route]] = {
         "population": cache(partial(route_to, shared)),

@@ -17,6 +17,7 @@ from shop.pricing.terms import BASKET_DISCOUNTS, PRODUCT_KINDS, Kind, Line, Offe
 from shop.promotions import limits, wording
 
 MAX_SHOWN = 6
+Period = tuple[datetime, datetime | None]
 
 
 class Outcome(models.TextChoices):
@@ -74,16 +75,17 @@ def find_overlaps(proposal: Proposal) -> Overlaps:
     offer, spent = proposal.offer, limits.used_up(None)
     delivery = offer.kind is Kind.FREE_DELIVERY
     found = [
-        (other, rows)
+        (other, rows, period)
         for other in proposal.others
         if other.offer.id not in spent and (other.offer.kind is Kind.FREE_DELIVERY) == delivery
-        if _shared_period(proposal, other) and (rows := proposal.rows_shared_with(other))
+        if (period := _shared_period(proposal, other))
+        if (rows := proposal.rows_shared_with(other))
     ]
     found.sort(key=lambda each: (not _are_rivals(offer, each[0].offer), -len(each[1])))
     return Overlaps(len(found), [_overlap(proposal, *each) for each in found[:MAX_SHOWN]])
 
 
-def _shared_period(proposal: Proposal, other: Campaign) -> tuple[datetime, datetime | None] | None:
+def _shared_period(proposal: Proposal, other: Campaign) -> Period | None:
     starts = max(proposal.moment, other.starts)
     ends = min(filter(None, (proposal.campaign.ends, other.ends)), default=None)
     return (starts, ends) if ends is None or starts < ends else None
@@ -93,7 +95,7 @@ def _are_rivals(one: Offer, other: Offer) -> bool:
     return (one.kind in PRODUCT_KINDS) == (other.kind in PRODUCT_KINDS)
 
 
-def _overlap(proposal: Proposal, other: Campaign, rows: set[int]) -> Overlap:
+def _overlap(proposal: Proposal, other: Campaign, rows: set[int], period: Period) -> Overlap:
     offers = proposal.offer, other.offer
     used: Counter[tuple[bool, ...]]
     if not _are_rivals(*offers):
@@ -102,9 +104,7 @@ def _overlap(proposal: Proposal, other: Campaign, rows: set[int]) -> Overlap:
         used = _on_products(offers, Counter(proposal.prices[row] for row in rows))
     else:
         used = Counter({_on_basket(offers): len(rows)})
-    period, day_of = _shared_period(proposal, other), current_shop().day_of
-    assert period
-    starts, ends = period
+    (starts, ends), day_of = period, current_shop().day_of
     return Overlap(
         other.offer,
         len(rows),

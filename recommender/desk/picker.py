@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from recommender.knowledge import current_knowledge
-from recommender.retrieval.engine import Taste
 from recommender.retrieval.text import TooLongError, words
-from recommender.search.engine import engine_for
+from recommender.search.engine import search_as_guest
 from shop.catalogue.models import PATH_SEPARATOR, Brand, Product
 from shop.catalogue.snapshot import Catalogue, catalogue_cache, current_catalogue
 from shop.core.current import format_money
@@ -83,7 +82,7 @@ def look_up(query: str) -> Choices:
     knowledge = current_knowledge()
     catalogue = knowledge.catalogue
     try:
-        hits = engine_for(catalogue).search(query, Taste(knowledge.log_prior), MAX_PRODUCTS)
+        hits = search_as_guest(knowledge, query, MAX_PRODUCTS)
     except TooLongError:
         return Choices([], [], [])
     ids = catalogue.ids[hits.rows].tolist()

@@ -76,7 +76,7 @@ class Proposal:
     @cached_property
     def rows(self) -> set[int]:
         """The catalogue's rows that it covers and that are on sale."""
-        on_sale = _on_sale(self.catalogue)
+        on_sale = set(self.catalogue.on_sale.nonzero()[0].tolist())
         if not self.campaign.scoped:
             return on_sale
         alone = Book([self.campaign])
@@ -109,11 +109,6 @@ class Proposal:
 
 def unconditional(offer: Offer) -> Offer:
     return replace(offer, min_spend=0)
-
-
-@catalogue_cache()
-def _on_sale(catalogue: Catalogue) -> set[int]:
-    return set(catalogue.on_sale.nonzero()[0].tolist())
 
 
 @catalogue_cache()

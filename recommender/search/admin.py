@@ -9,9 +9,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from recommender.knowledge import current_knowledge
-from recommender.retrieval.engine import Taste
 from recommender.retrieval.text import TooLongError
-from recommender.search.engine import engine_for
+from recommender.search.engine import search_as_guest
 from recommender.search.models import SYNONYMS, FailedSearch, Synonym
 from shop.core.admin import BaseAdmin
 from shop.core.models import Revision
@@ -20,7 +19,7 @@ from shop.core.models import Revision
 def _first_found(query: str) -> str:
     knowledge = current_knowledge()
     try:
-        hits = engine_for(knowledge.catalogue).search(query, Taste(knowledge.log_prior), 1)
+        hits = search_as_guest(knowledge, query, 1)
     except TooLongError:
         return ""
     return knowledge.catalogue.listings[hits.rows[0]].name if hits.total else ""

@@ -48,10 +48,8 @@ class SearchView(generics.GenericAPIView[Any]):
     )
     def get(self, request: Request) -> Response:
         """Products for words, a SKU or a barcode, best first, in pages."""
-        advisor, asked = (
-            Visit.of(request).part(Advisor),
-            validated(QuerySerializer, request.query_params),
-        )
+        asked = validated(QuerySerializer, request.query_params)
+        advisor = Visit.of(request).part(Advisor)
         with within_limits("q"):
             hits = search(advisor, asked["q"], as_typed=asked["as_typed"])
         tiles = advisor.tiles(self.paginate_queryset(hits.rows.tolist()) or ())
@@ -75,6 +73,5 @@ class SuggestionsView(views.APIView):
         """Phrases and products for a query that is still being typed."""
         start = validated(StartSerializer, request.query_params)["q"]
         with within_limits("q"):
-            return Response(
-                CompletionsSerializer(suggest(Visit.of(request).part(Advisor), start)).data
-            )
+            found = suggest(Visit.of(request).part(Advisor), start)
+        return Response(CompletionsSerializer(found).data)

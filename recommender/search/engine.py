@@ -8,8 +8,8 @@ import numpy as np
 from django.dispatch import receiver
 
 from recommender.advisor import Advisor
-from recommender.knowledge import current_knowledge
-from recommender.retrieval.engine import Engine, Taste
+from recommender.knowledge import Knowledge, current_knowledge
+from recommender.retrieval.engine import Engine, Hits, Taste
 from recommender.retrieval.index import SearchIndex
 from recommender.retrieval.settings import RetrievalSettings
 from recommender.search.models import SYNONYMS, Synonym
@@ -30,6 +30,11 @@ def shop_settings() -> RetrievalSettings:
 def engine_for(catalogue: Catalogue) -> Engine:
     index = catalogue.index(_empty_index(shop_settings()))
     return _engine(index, current_shop().revision(SYNONYMS))
+
+
+def search_as_guest(knowledge: Knowledge, query: str, limit: int) -> Hits:
+    """For what no shopper asks, so a query that finds nothing is not recorded."""
+    return engine_for(knowledge.catalogue).search(query, Taste(knowledge.log_prior), limit)
 
 
 def taste_of(advisor: Advisor) -> Taste:
@@ -54,5 +59,4 @@ def _engine(index: SearchIndex, synonyms_revision: int) -> Engine:
 
 @receiver(process_started)
 def build_index(**kwargs: Any) -> None:
-    knowledge = current_knowledge()
-    engine_for(knowledge.catalogue).search("warm upp", Taste(knowledge.log_prior), 1)
+    search_as_guest(current_knowledge(), "warm upp", 1)

@@ -88,13 +88,13 @@ class LearnedView(views.APIView):
     def get(self, request: Request) -> Response:
         """What the shop has learned of the household."""
         advisor = Visit.of(request).part(Advisor)
-        fit, listings = advisor.fit, advisor.catalogue.listings
-        still_have = recently_corrected(household_of(request), advisor.visit.today)
+        household, listings = household_of(request), advisor.catalogue.listings
+        still_have = recently_corrected(household, advisor.visit.today)
         model = {
-            "bundles": learned.bundles(advisor, fit) if fit else [],
-            "pantry": learned.supplies(advisor, fit) if fit else [],
+            "bundles": learned.bundles(advisor),
+            "pantry": learned.supplies(advisor),
             "still_have": [listings[row].sku for row in advisor.rows(still_have)],
-            "unwanted": [listings[row].sku for row in advisor.rows(household_of(request).unwanted)],
+            "unwanted": [listings[row].sku for row in advisor.rows(household.unwanted)],
         }
         return Response(LearnedSerializer(model).data)
 

@@ -19,8 +19,8 @@ def learned_about(household: Household, now: datetime) -> dict[str, Any] | None:
         return None
     chances, listings = advisor.knowledge.probabilities(fit), advisor.catalogue.listings
     return {
-        "bundles": [asdict(each) for each in learned.bundles(advisor, fit)],
-        "pantry": [asdict(each) for each in learned.supplies(advisor, fit)],
+        "bundles": [asdict(each) for each in learned.bundles(advisor)],
+        "pantry": [asdict(each) for each in learned.supplies(advisor)],
         "chance_in_next_order": {
             listings[row].sku: round(float(chances[row]), 4)
             for row in largest(chances, min(LIKELIEST, len(chances)))

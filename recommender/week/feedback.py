@@ -29,7 +29,7 @@ def set_still_have(household: Household, product: Product, today: date, *, has: 
         surplus = household.stock_corrections.order_by("-pk")[MAX_STOCK_CORRECTIONS:]
         StockCorrection.objects.filter(pk__in=surplus).delete()
     else:
-        changed = bool(recent_corrections(household, today).filter(product=product).delete()[0])
+        changed = bool(_recent(household, today).filter(product=product).delete()[0])
     if changed:
         record_evidence([household.pk])
 
@@ -46,8 +46,8 @@ def set_unwanted(household: Household, product: Product, *, unwanted: bool) -> N
 
 
 def recently_corrected(household: Household, today: date) -> list[int]:
-    return list(recent_corrections(household, today).values_list("product", flat=True))
+    return list(_recent(household, today).values_list("product", flat=True))
 
 
-def recent_corrections(household: Household, today: date) -> QuerySet[StockCorrection]:
+def _recent(household: Household, today: date) -> QuerySet[StockCorrection]:
     return household.stock_corrections.filter(day__gt=today - QUIET)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from recommender.advisor import Advisor
 from recommender.arrays import Floats
-from recommender.household import HouseholdFit
 from recommender.household.pantry import Pantry
 
 MAX_BUNDLES = 12
@@ -38,9 +37,11 @@ class Supply:
         return round(min(FULL_DAYS, 7 * (self.packs + self.packs_on_the_way) / self.packs_a_week))
 
 
-def bundles(advisor: Advisor, fit: HouseholdFit) -> list[Bundle]:
+def bundles(advisor: Advisor) -> list[Bundle]:
     """The most valued, and after them any other that has several types."""
-    pantry = fit.pantry
+    if advisor.fit is None:
+        return []
+    pantry = advisor.fit.pantry
     total = float(pantry.bundle_servings.sum()) or 1
     found = [
         Bundle(names, float(utility), float(servings), 100 * float(servings) / total)
@@ -57,8 +58,10 @@ def on_the_way(pantry: Pantry, today: int) -> Floats:
     return pantry.incoming * (today < pantry.arrival)
 
 
-def supplies(advisor: Advisor, fit: HouseholdFit) -> list[Supply]:
+def supplies(advisor: Advisor) -> list[Supply]:
     """What will run out soonest comes first. A type bought once has no rate of use yet."""
+    if (fit := advisor.fit) is None:
+        return []
     pantry, catalogue, visit = fit.pantry, advisor.catalogue, advisor.visit
     today = visit.today.toordinal()
     incoming = on_the_way(pantry, today)

@@ -30,12 +30,11 @@ _TOLD = forms.RegexField(rf"^({'|'.join(STATEMENTS)}):[0-9]{{1,18}}\Z")
 @require_safe
 def learned_page(request: HttpRequest) -> HttpResponse:
     household, advisor = household_of(request), Visit.of(request).part(Advisor)
-    bundles = learned.bundles(advisor, advisor.fit) if advisor.fit else []
     context = {
-        "bundles": bundles,
-        "supplies": learned.supplies(advisor, advisor.fit) if advisor.fit else [],
+        "bundles": learned.bundles(advisor),
+        "supplies": learned.supplies(advisor),
         "full_days": learned.FULL_DAYS,
-        "corrected": recently_corrected(household, timezone.localdate()),
+        "corrected": recently_corrected(household, advisor.visit.today),
         "catching_up": advisor.is_catching_up,
         "unwanted": Product.objects.filter(pk__in=household.unwanted)
         .select_related("brand")

@@ -10,7 +10,7 @@ from recommender.offers.explaining import explain_list
 from recommender.offers.method import current_method, set_method
 from recommender.offers.models import METHODS
 from recommender.promotionrank.settings import Expansion
-from recommender.retrieval.text import TooLongError
+from recommender.search.api import within_limits
 from shop.accounts.models import Household
 from shop.core.api import Plain, or_refused, validated
 from shop.fulfilment.access import may, staff_endpoint
@@ -73,8 +73,6 @@ class ExplainView(views.APIView):
             if household is None:
                 raise exceptions.ValidationError({"household": _("There is no such household.")})
         method = Expansion(data.get("method") or current_method())
-        try:
+        with within_limits("text"):
             tables = explain_list(data["text"], method, household, with_cart=data["with_cart"])
-        except TooLongError as error:
-            raise exceptions.ValidationError({"text": str(error)}) from error
         return Response(PhaseSerializer(tables, many=True).data)

@@ -31,6 +31,8 @@ class Baseline(Stored):
 
     def over(self, product_ids: Ints, type_ids: Ints) -> "Baseline":
         """For a later catalogue. A new product starts as the least wanted."""
+        if np.array_equal(product_ids, self.product_ids):
+            return Baseline(product_ids, self.type_ids, self.shares)
         shares = np.full(len(product_ids), self.shares.min(initial=1))
         rows, known = locate(product_ids, self.product_ids)
         type_ids = type_ids.copy()
@@ -62,9 +64,10 @@ class Taste(Stored):
         typical = np.exp(np.bincount(types, np.log(demand / baseline.shares)) / sizes)
         errors = np.abs(demand - typical[types] * baseline.shares)
         exact = np.sort(likeliest(errors, settings.exact_products))
+        others = types.copy()
+        others[exact] = len(sizes)  # a bin of their own, which is dropped
         own, shared = (
-            np.bincount(np.delete(types, exact), np.delete(each, exact), len(sizes))
-            for each in (demand, baseline.shares)
+            np.bincount(others, each, len(sizes) + 1)[:-1] for each in (demand, baseline.shares)
         )
         filled = shared > 0
         usual = np.median(own[filled] / shared[filled]) if filled.any() else 1.0

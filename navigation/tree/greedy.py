@@ -14,6 +14,7 @@ from recommender.arrays import Floats, Ints
 
 # Costs that agree to this many places are tied, so rounding error never picks the winner.
 COST_DECIMALS = 9
+TINY = np.finfo(np.float64).tiny
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ def greedy_step(splits: list[Split], weights: Floats, settings: TreeSettings) ->
         return None
     pricing = Pricing(weights / weights.sum(), likeliest(weights, settings.max_promoted), settings)
     best = min(map(pricing.cheapest, splits), key=lambda choice: choice.expected_cost)
-    return best if best.expected_cost < pricing.as_listing else None
+    return best if pricing.beats_listing(best.expected_cost) else None
 
 
 def promote_again(split: Split, promoted: Ints, weights: Floats, settings: TreeSettings) -> Ints:
@@ -50,13 +51,13 @@ def promote_again(split: Split, promoted: Ints, weights: Floats, settings: TreeS
 
 def by_demand(weights: Floats) -> Ints:
     """Indices from the heaviest down; equals keep their order."""
-    return np.argsort(-weights, kind="stable")
+    return (-weights).argsort(kind="stable")
 
 
 def likeliest(weights: Floats, most: int) -> Ints:
     """The start of `by_demand`, without those that weigh nothing."""
-    least = np.sort(weights)[-most] if 0 < most < len(weights) else 0
-    heavy = np.flatnonzero((weights >= least) & (weights > 0))
+    least = np.partition(weights, -most)[-most] if 0 < most < len(weights) else 0
+    [heavy] = (weights >= least if least > 0 else weights > 0).nonzero()
     return heavy[by_demand(weights[heavy])[:most]]
 
 
@@ -68,34 +69,48 @@ class Pricing:
     candidates: Ints  # (M,)
     settings: TreeSettings
 
-    @property
-    def as_listing(self) -> float:
-        listed = np.sort(self.shares)[::-1] @ self._option_costs
-        return round(float(listed), COST_DECIMALS)
+    def beats_listing(self, cost: float) -> bool:
+        # No list's mean position is under 4 / (9 sum p^2) - 1/2, which a triangle of shares
+        # attains. That settles it for a large node without sorting it.
+        costs = self.settings.costs
+        if cost < costs.follow + costs.read * 4 / (9 * (self.shares @ self.shares)):
+            return True
+        return cost < round(float(np.sort(self.shares)[::-1] @ self._option_costs), COST_DECIMALS)
 
     def cheapest(self, split: Split, at_least: int = 0) -> Choice:
-        costs = np.round(self.of_split(split), COST_DECIMALS)
+        costs = self.of_split(split).round(COST_DECIMALS)
         count = at_least + int(costs[at_least:].argmin())
         return Choice(split, self.candidates[:count], float(costs[count]))
 
     def of_split(self, split: Split) -> Floats:
         """With each number of products promoted (M + 1,)."""
-        order = split.ordered(self.shares, catch_alls_last=self.settings.coherent)
-        # A product in several branches is taken from the first. From here on, branches are places.
-        branch_of = split.first_places(order)
-        mass = self._left(self.shares, branch_of, len(order))
+        totals = split.totals(self.shares)
+        order = split.ordered(totals, catch_alls_last=self.settings.coherent)
+        homes = split.homes
+        if homes is None:  # a product in several branches is taken from the first
+            homes = order[split.first_places(order)]
+            totals = np.bincount(homes, self.shares, len(order)).astype(np.float64)
+        # From here on, branches are places.
+        places = order.argsort()
+        taken_from = places[homes[self.candidates]]
+        mass = self._left(totals[order], self.shares, taken_from)
         if self.settings.child_cost == "entropy":
-            below = self._entropy_costs(mass, self._left(self._terms, branch_of, len(order)))
+            terms = np.bincount(homes, self._terms, len(order)).astype(np.float64)
+            below = self._entropy_costs(mass, self._left(terms[order], self._terms, taken_from))
         else:
-            below = self._flat_costs(branch_of, len(order))
+            below = self._flat_costs(places[homes], len(order))
         free = len(order) - np.count_nonzero(split.catch_alls & self.settings.coherent)
         mass[:, :free] = -np.sort(-mass[:, :free])
         positions = np.arange(len(mass))[:, None] + np.arange(len(order))
-        costs = self.settings.costs
-        choosing = mass * costs.of_options(positions)
-        promoting = self.shares[self.candidates] * costs.of_options(np.arange(len(mass) - 1))
-        total: Floats = np.append(0, np.cumsum(promoting)) + (choosing + below).sum(axis=1)
+        choosing = mass * self.settings.costs.of_options(np.arange(sum(mass.shape)))[positions]
+        total: Floats = self._promoting + (choosing + below).sum(axis=1)
         return total
+
+    @cached_property
+    def _promoting(self) -> Floats:
+        """What is spent on the promoted products themselves (M + 1,)."""
+        options = self.settings.costs.of_options(np.arange(len(self.candidates)))
+        return np.concatenate([[0], (self.shares[self.candidates] * options).cumsum()])
 
     @cached_property
     def _option_costs(self) -> Floats:
@@ -109,11 +124,12 @@ class Pricing:
     def _by_demand(self) -> Ints:
         return by_demand(self.shares)
 
-    def _left(self, values: Floats, branch_of: Ints, branches: int) -> Floats:
-        """Values (n,) summed by branch, without the first m candidates (M + 1, b)."""
-        gone = np.zeros((len(self.candidates) + 1, branches))
-        gone[np.arange(1, len(gone)), branch_of[self.candidates]] = values[self.candidates]
-        return np.maximum(np.bincount(branch_of, values, branches) - np.cumsum(gone, axis=0), 0)
+    def _left(self, totals: Floats, values: Floats, taken_from: Ints) -> Floats:
+        """Totals (b,) of values (n,), less the first m candidates' in their branches (M + 1, b)."""
+        gone = np.zeros((len(self.candidates) + 1, len(totals)))
+        gone[np.arange(1, len(gone)), taken_from] = values[self.candidates]
+        left: Floats = np.maximum(totals - gone.cumsum(axis=0), 0)
+        return left
 
     def _entropy_costs(self, mass: Floats, terms: Floats) -> Floats:
         """Each branch at its entropy bound, but no less than a first option (M + 1, b).
@@ -144,5 +160,5 @@ class Pricing:
 
 def _log2(values: Floats) -> Floats:
     """Finite at 0, where it is only ever multiplied by 0."""
-    logs: Floats = np.log2(np.maximum(values, np.finfo(np.float64).tiny))
+    logs: Floats = np.log2(values + TINY)
     return logs

@@ -39,9 +39,14 @@ class Layout:
     weights_below: Floats
 
     @cached_property
+    def mass(self) -> Floats:
+        """The weight of each branch (b,)."""
+        return self.split.totals(self.weights_below)
+
+    @cached_property
     def order(self) -> Ints:
         """The branches (b,), first to last."""
-        order = self.split.ordered(self.weights_below, catch_alls_last=self.catch_alls_last)
+        order = self.split.ordered(self.mass, catch_alls_last=self.catch_alls_last)
         return stored_first(self.split, self.stored_order, order)
 
     @cached_property

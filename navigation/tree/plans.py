@@ -33,9 +33,8 @@ def build_plan(facets: Facets, demand: Floats, settings: TreeSettings = LARDER) 
         if room < 0:
             break
         plan |= entry
-        mass = layout.split.totals(layout.weights_below)
         for branch in layout.order[: settings.plan_nodes].tolist():
-            heapq.heappush(frontier, (-float(mass[branch]), layout.split.path(branch)))
+            heapq.heappush(frontier, (-float(layout.mass[branch]), layout.split.path(branch)))
     return plan
 
 

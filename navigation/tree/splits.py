@@ -32,6 +32,15 @@ class Split:
         return np.bincount(self.branches, minlength=len(self.facets))
 
     @cached_property
+    def homes(self) -> Ints | None:
+        """Each product's (n,) branch, unless some product is in several."""
+        if len(self.products) != self.size:
+            return None
+        homes = np.empty(self.size, np.int64)
+        homes[self.products] = self.branches
+        return homes
+
+    @cached_property
     def by_value(self) -> dict[str, int]:
         return {facet.value: branch for branch, facet in enumerate(self.facets)}
 
@@ -70,12 +79,15 @@ class Split:
 
     def totals(self, weights: Floats) -> Floats:
         """Weights (n,) summed by branch (b,)."""
-        sums = np.bincount(self.branches, weights[self.products], len(self.facets))
+        if self.homes is None:
+            sums = np.bincount(self.branches, weights[self.products], len(self.facets))
+        else:
+            sums = np.bincount(self.homes, weights, len(self.facets))
         return sums.astype(np.float64)
 
-    def ordered(self, weights: Floats, *, catch_alls_last: bool) -> Ints:
-        """Branches from the heaviest down; equals by value."""
-        return np.lexsort((-self.totals(weights), self.catch_alls & catch_alls_last))
+    def ordered(self, totals: Floats, *, catch_alls_last: bool) -> Ints:
+        """Branches from the greatest of their totals (b,) down; equals by value."""
+        return np.lexsort((-totals, self.catch_alls & catch_alls_last))
 
     def first_places(self, order: Ints) -> Ints:
         """For each product (n,), the first place in this order of a branch that holds it."""

@@ -15,6 +15,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from cornac.data import BasketDataset
 from cornac.models import TIFUKNN
+from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import INSTACART_CUTOFF, JOURNEY_CUTOFFS, Dataset
 from benchmarks.predictors import purchase_hazard
@@ -152,6 +153,8 @@ def main() -> None:
     parser.add_argument("files", type=Path)
     parser.add_argument("--plot", type=Path, default=Path("docs/figures/forecast-calibration.png"))
     options = parser.parse_args()
+    # For every method, as in a shop: CPU time would count a spare BLAS thread's busy waiting.
+    threadpool_limits(1)
 
     def first(name: str, *, categories: bool = True) -> Holdout:
         dataset = Dataset.read(options.files / name)

@@ -75,6 +75,8 @@ def load_received(catalogue: Catalogue, household_id: int, ordered: Purchases) -
     An order that nobody has picked counts as it was ordered.
     """
     supplied = np.array(sorted(arrivals(household_id)), np.int64).reshape(-1, 3)
+    if not len(supplied):
+        return ordered
     order_ids, first_lines = np.unique(ordered.order_ids, return_index=True)
     unpicked = ordered[~np.isin(ordered.order_ids, supplied[:, 0])]
     known = locate(order_ids, supplied[:, 0])[1] & locate(catalogue.ids, supplied[:, 1])[1]

@@ -61,4 +61,4 @@ def improve(factor: Floats, other: Floats, table: Table) -> None:
     """One update in place, which brings `factor @ other.T` nearer to the table."""
     fitted = factor @ (other.T @ other)
     fitted += TINY
-    factor *= np.divide(table @ other, fitted, out=fitted)
+    factor *= np.divide(np.asarray(table @ other), fitted, out=fitted)

@@ -14,7 +14,7 @@ from recommender.household.settings import Settings
 from recommender.household.tables import grid, largest, locate, look_up
 
 SHORT_MEMORY, LONG_MEMORY = 0.55, 0.97
-LEAST_DEMAND = 1e-4
+UNSOLD_DEMAND = 1e-4
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Habits:
                 (repeaters + 1) / (buyers + 3),
                 np.log((lines + 4) / (buyers + 2)),
                 look_up(types.ids, types.repeat_rates, self.type_ids, 1 / 3),
-                np.log(look_up(types.ids, types.demand, self.type_ids, 0) + LEAST_DEMAND),
+                np.log(look_up(types.ids, types.demand, self.type_ids, 0) + UNSOLD_DEMAND),
             ]
         )
         self.prior = np.minimum(0.5, self.share * sales.basket_size)

@@ -129,7 +129,7 @@ def usual_lots(amounts: Floats, promoted: Mask, shop_lots: Floats, settings: Set
 def usual_periods(days: Ints, settings: Settings) -> Floats:
     """The paper's "week" for this household: its mean gap so far, from a week to five."""
     gaps, memory = gaps_before(days).clip(WEEK, 5 * WEEK), settings.habit_memory
-    return running_sum(gaps, memory) / (memory ** np.arange(len(gaps))).cumsum()
+    return np.asarray(running_sum(gaps, memory) / (memory ** np.arange(len(gaps))).cumsum())
 
 
 def gaps_before(days: Ints) -> Ints:

@@ -30,7 +30,7 @@ class Settings:
     serving: float = 0.85  # in lots
     stocking_up: float = 1.5  # lots in one week beyond which the rest is for later
     promoted_weight: float = 0.5  # what a promoted purchase says of habit; a plain one says 1
-    max_weeks: int = 8  # a replay samples the latest weeks with an order, and counts the others
+    max_weeks: int = 4  # a replay samples the latest weeks with an order, and counts the others
     max_types: int = 40  # each week it samples the types bought most, and counts the others
     correction_odds: float = 0.1  # what "Still have some" does to the odds, at first
 

@@ -135,5 +135,6 @@ class Tracker:
         members = self.kitchen.members.take(bundles, axis=0).take(types, axis=1)
         last_bundle = members[::-1].argmax(axis=0)  # its meal, if it has one: they never overlap
         blocks = (np.bincount(last_bundle) > 0).cumsum()[last_bundle] - 1
-        resources, prior = self.settings.serving * members, self.kitchen.priors[week, bundles]
+        resources = self.settings.serving * members.astype(np.float64)
+        prior = self.kitchen.priors[week, bundles]
         return ParticleFilter(resources, blocks, prior, self.settings, self.rng)

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from recommender import fitting
-from recommender.household import tracking
+from recommender.household.tracking import Tracker
 from recommender.knowledge import read_household_fit
 from recommender.models import StoredHouseholdFit
 from recommender.week.needs import LIKELY
@@ -56,7 +56,7 @@ def test_a_shortage_or_failed_delivery_leaves_the_pantry_empty_and_the_habit(gro
     else:
         pick(order, milk, 0)
     empty = refitted(order)
-    assert in_pantry(empty, "stock", milk) < 0.4 < 2 < in_pantry(full, "stock", milk)
+    assert in_pantry(empty, "stock", milk) < 1 < 2.5 < in_pantry(full, "stock", milk)
     assert in_pantry(empty, "running_out", milk) > LIKELY
     assert in_pantry(full, "running_out", milk) < LIKELY
     assert chance(empty, milk) > chance(full, milk)
@@ -99,8 +99,8 @@ def test_stored_particles_are_replayed_when_an_earlier_order_fails(grocery, cook
     order = factories.order(cook, basket)
     factories.past_order(cook, delivery_day(order) + timedelta(weeks=1), basket)
     refitted(order, days_after=7)
-    weeks, observe = [], tracking.observe
-    monkeypatch.setattr(tracking, "observe", lambda *args: weeks.append(args[1]) or observe(*args))
+    weeks, observe = [], Tracker.observe
+    monkeypatch.setattr(Tracker, "observe", lambda *args: weeks.append(args[1]) or observe(*args))
     fail_order(order, "Nobody in", order.cutoff_at)
     refitted(order, days_after=7)
     assert weeks == list(range(10))

@@ -10,7 +10,7 @@ from config.celery import BULK_QUEUE, DEFAULT_QUEUE, FILES_QUEUE, app
 from config.postgres.client import connect
 from recommender import fitting, tasks
 from recommender.history import load_purchases
-from recommender.household import tracking
+from recommender.household.tracking import Tracker
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StockCorrection, StoredHouseholdFit, StoredShopFit
 from recommender.outlook import expected_packs
@@ -71,8 +71,8 @@ def test_correcting_a_type_makes_the_shop_stale(grocery):
 
 
 def test_a_refit_resumes_from_stored_particles_and_is_safe_to_run_twice(grocery, cook, monkeypatch):
-    weeks, observe = [], tracking.observe
-    monkeypatch.setattr(tracking, "observe", lambda *args: weeks.append(args[1]) or observe(*args))
+    weeks, observe = [], Tracker.observe
+    monkeypatch.setattr(Tracker, "observe", lambda *args: weeks.append(args[1]) or observe(*args))
     factories.order(cook, {grocery["Plain yogurt"]: 1})
     first, second = refitted(cook), refitted(cook)
     assert weeks == [7, 8]

@@ -98,10 +98,12 @@ def test_an_undelivered_order_is_incoming_until_its_slot(shop):
 
 
 def test_weekly_use_counts_the_weeks_with_no_order(shop):
-    household = fit(shop, weekly([{MILK: 4}] * 20, weeks_apart=2))
+    lines = weekly([{MILK: 4}] * 20, weeks_apart=2)
+    household = fit(shop, lines)
     assert in_pantry(household, household.pantry.weekly_use, MILK) == pytest.approx(2, rel=0.3)
-    # The last order, a week ago, was for a fortnight.
-    assert 1.8 < in_pantry(household, household.pantry.stock, MILK) < 3.3
+    # The last order, a week ago, was for a fortnight. One fit's stock varies by a quarter pack.
+    [stock] = np.mean([fit(shop, lines, seed=seed).pantry.stock for seed in range(10)], axis=0)
+    assert 2 < stock < 3.5
     assert household.orders_a_week == 0.5
 
 

@@ -3,8 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import gammaincc
 
 from recommender.household import Corrections, fit_household
+from recommender.household.belief import gamma_tails
 from recommender.household.kitchen import read_kitchen
 from recommender.household.particles import ParticleFilter
 from recommender.household.tracking import resume, track
@@ -82,6 +84,19 @@ def test_a_belief_never_depends_on_later_weeks(shop):
         return beliefs[5].evidence(MONDAY - 49, np.arange(1, 6))
 
     assert_array_equal(evidence(LINES), evidence(LINES.until(MONDAY - 56)))
+
+
+def test_particles_stored_from_counted_weeks_are_a_full_set_that_resumes(shop):
+    settings = replace(SETTINGS, max_weeks=1)
+    checkpoint = fit_household(shop, LINES, MONDAY - 8, settings, seed=0)[1]
+    belief = resume(kitchen_of(shop, LINES), checkpoint, settings)
+    assert len(belief.particles.stock) == settings.particles
+
+
+@pytest.mark.parametrize("most", [0.5, 12, 120, 650])
+def test_the_gamma_tails_are_scipys(most):
+    shapes, limits = np.geomspace(1e-3, 2000, 60), np.linspace(most / 15, most, 7)
+    assert_allclose(gamma_tails(shapes, limits), gammaincc(shapes, limits[:, None]), atol=1e-8)
 
 
 def test_the_summed_forecast_agrees_with_simulating_the_particles(shop):

@@ -9,6 +9,7 @@ Accuracy goes through the API, as a guest. Without `--test` only the development
 
 import argparse
 import csv
+import gc
 import os
 import re
 import time
@@ -121,6 +122,7 @@ def times(texts: list[str]) -> None:
     lists = [random.sample(texts, 50) for _ in range(10)]
     report_time(f"index of {len(listings):,}", lambda rows: built(SearchIndex(), rows), [listings])
     report_time("one edit", lambda rows: built(engine.index, rows), [{0: listings[0]}] * 3)
+    gc.freeze()  # as a web process does
     report_time("query", lambda text: engine.search(text, taste, 960), texts)
     report_time("suggestions", lambda text: complete(engine, text[:4], taste, 5, 8), texts[::5])
     report_time("50 entries", as_list, lists)

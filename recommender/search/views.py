@@ -7,6 +7,7 @@ from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -169,6 +170,8 @@ def _render_list(request: HttpRequest, text: str, name: str = "", error: str = "
     }
     if matches:
         keep_as_current(advisor, matches)
+        # Apart from the page, since deep inside its blocks they take twice as long.
+        context["entries_html"] = render_to_string("search/entries.html", {"listed": matches})
     elif advisor.visit.household:
         context["saved_lists"] = advisor.visit.household.lists.all()
     return render(request, "search/list.html", context)

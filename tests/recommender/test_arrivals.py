@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from recommender import fitting
+from recommender.household import Settings
 from recommender.household.tracking import Tracker
 from recommender.knowledge import read_household_fit
 from recommender.models import StoredHouseholdFit
@@ -46,7 +47,11 @@ def chance(fit, product):
 
 
 @pytest.mark.parametrize("failed", [False, True])
-def test_a_shortage_or_failed_delivery_leaves_the_pantry_empty_and_the_habit(grocery, cook, failed):
+def test_a_shortage_or_failed_delivery_leaves_the_pantry_empty_and_the_habit(
+    grocery, cook, failed, monkeypatch
+):
+    # The seed is the household's id, and two fits of few particles differ by a tenth.
+    monkeypatch.setattr(fitting, "SETTINGS", Settings(particles=2048))
     milk = grocery["Whole milk"]
     factories.slot_pattern()
     order = factories.order(cook, {milk: 3}, slot=openings(timezone.now())[0].key)
@@ -56,7 +61,7 @@ def test_a_shortage_or_failed_delivery_leaves_the_pantry_empty_and_the_habit(gro
     else:
         pick(order, milk, 0)
     empty = refitted(order)
-    assert in_pantry(empty, "stock", milk) < 1 < 2.5 < in_pantry(full, "stock", milk)
+    assert in_pantry(empty, "stock", milk) < 0.4 < 2 < in_pantry(full, "stock", milk)
     assert in_pantry(empty, "running_out", milk) > LIKELY
     assert in_pantry(full, "running_out", milk) < LIKELY
     assert chance(empty, milk) > chance(full, milk)

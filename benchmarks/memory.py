@@ -85,9 +85,12 @@ def stages(grocer: OneProcess) -> Iterator[tuple[str, float]]:
         shop_as(everyone)
         yield f"After {VISITS} visits", web_megabytes(shop)
         for one in everyone[:EDITS]:
-            grocer.call("relist_a_product")
+            grocer.call("edit_a_product_and_a_promotion")
             shop_as([one])
-        yield f"After {EDITS} edits of the catalogue, each with a visit", web_megabytes(shop)
+        yield (
+            f"After {EDITS} edits of a product and a promotion, each with a visit",
+            web_megabytes(shop),
+        )
         grocer.call("announce_the_shop_fit")
         shop_as(everyone[-EDITS:])
         yield f"After loading the shop-wide fit again, and {EDITS} visits", web_megabytes(shop)

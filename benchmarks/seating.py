@@ -14,6 +14,7 @@ from shop.catalogue.models import Product
 from shop.catalogue.services import save_products
 from shop.core.models import Revision
 from shop.delivery.models import Address, SlotPattern
+from shop.promotions.services import PROMOTIONS
 
 
 def seat(references: list[str], skus: list[str]) -> None:
@@ -38,9 +39,11 @@ def _seat(household: Household) -> dict[str, object]:
     return {"session": client.session.session_key, "address": address.pk}
 
 
-def relist_a_product() -> None:
-    """As saving it in the admin does."""
+@transaction.atomic
+def edit_a_product_and_a_promotion() -> None:
+    """Nothing differs afterwards, but each process reads them again."""
     save_products([Product.objects.earliest("revision")], ["name"], timezone.now())
+    Revision.objects.advance(PROMOTIONS)
 
 
 def announce_the_shop_fit() -> None:

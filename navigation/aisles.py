@@ -71,7 +71,7 @@ class Aisles:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Aisles":
-        """The same ones each time for a page, where `visit_middleware` finds them."""
+        """The same ones each time for a page, where `token_middleware` finds them."""
         if COOKIE not in vars(request):
             vars(request)[COOKIE] = cls(Visit.of(request), request.COOKIES.get(COOKIE, ""))
         aisles: Aisles = vars(request)[COOKIE]

@@ -1,7 +1,7 @@
 """Every product's price as its tile shows it now, as arrays to sort and filter by."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from django.db.models import Count, Max
@@ -9,8 +9,8 @@ from django.db.models import Count, Max
 from recommender.arrays import Floats, Ints
 from recommender.coverage import Coverage, coverage
 from shop.catalogue.display import unit_price
-from shop.catalogue.models import PRICED_PER, PriceChange, Product, SoldBy
-from shop.catalogue.snapshot import Catalogue, catalogue_cache
+from shop.catalogue.models import PRICED_PER, PriceChange, Product
+from shop.catalogue.snapshot import BATCH, Catalogue, catalogue_cache
 from shop.pricing.terms import PRICE_CUTS, Line, Offer
 from shop.promotions.till import Till
 
@@ -55,17 +55,25 @@ def _open_offers(till: Till) -> list[Offer]:
 @catalogue_cache()
 def _shelf_prices(catalogue: Catalogue, stamp: object) -> Prices:
     _after_cuts.cache_clear()  # each entry would keep old prices alive
-    stored = {row[0]: row for row in Product.objects.values_list("pk", "price", "sold_by")}
-    products = [stored.get(each.id, (each.id, 0, SoldBy.PIECE)) for each in catalogue.listings]
-    packs = [(each.size, row[2]) for each, row in zip(catalogue.listings, products, strict=True)]
-    scaled = {pack: unit_price(_SCALE, *pack) for pack in set(packs)}
-    numbers = {unit: n for n, unit in enumerate(sorted({each.per for each in scaled.values()}))}
-    return Prices(
-        amounts=np.array([price for _, price, _ in products], np.int64),
-        per=np.array([PRICED_PER[sold_by] for _, sold_by in packs], np.int64),
-        units=np.array([numbers[scaled[pack].per] for pack in packs], np.int64),
-        unit_ratios=np.array([scaled[pack].amount / _SCALE for pack in packs]),
-    )
+    amounts, per, units = np.zeros((3, len(catalogue.ids)), np.int64)
+    unit_ratios = np.zeros(len(catalogue.ids))
+    numbers: dict[str, int] = {}
+
+    @cache
+    def measured(size: str, sold_by: str) -> tuple[int, int, float]:
+        scaled = unit_price(_SCALE, size, sold_by)
+        return (
+            PRICED_PER[sold_by],
+            numbers.setdefault(scaled.per, len(numbers)),
+            scaled.amount / _SCALE,
+        )
+
+    products = Product.objects.order_by("pk").values_list("pk", "price", "sold_by")
+    for pk, price, sold_by in products.iterator(BATCH):
+        if (row := catalogue.rows.get(pk)) is not None:
+            amounts[row] = price
+            per[row], units[row], unit_ratios[row] = measured(catalogue.listings[row].size, sold_by)
+    return Prices(amounts, per, units, unit_ratios)
 
 
 @lru_cache(maxsize=8)

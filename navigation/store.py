@@ -133,7 +133,7 @@ def _read_shared(catalogue: Catalogue, version: int) -> Served | None:
 _stored_shared = catalogue_cache(maxsize=4)(_read_shared)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _edition(data: bytes) -> Edition:
     """A visit reads the same bytes on every page."""
     return Edition.from_arrays(unpack(data))

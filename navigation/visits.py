@@ -62,14 +62,14 @@ def keep_visit(response: HttpResponseBase, token: Token) -> None:
     response.set_cookie(COOKIE, str(token), PAUSE, secure=secure, httponly=True, samesite="Lax")
 
 
-def visit_middleware(
+def token_middleware(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
     """Any page may show the sidebar, and so begin or prolong a visit."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if aisles := vars(request).get(COOKIE):
+        if aisles := vars(request).pop(COOKIE, None):
             keep_visit(response, aisles.token)
         return response
 

@@ -1,6 +1,5 @@
 """Which promotion covers which product, as arrays for ranking."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -27,12 +26,10 @@ class Coverage:
 
 
 @catalogue_cache()
-def ranges(catalogue: Catalogue) -> dict[tuple[int | None, int | None], list[int]]:
-    """The rows of each category and brand."""
-    by_range: defaultdict[tuple[int | None, int | None], list[int]] = defaultdict(list)
-    for row, listing in enumerate(catalogue.listings):
-        by_range[listing.category_id, listing.brand_id].append(row)
-    return dict(by_range)
+def _ranges(catalogue: Catalogue) -> tuple[Ints, Ints]:
+    """Each pair of category and brand, 0 for none, (ranges, 2); and each row's range."""
+    pairs = ((each.category_id or 0, each.brand_id or 0) for each in catalogue.listings)
+    return np.unique(np.fromiter(pairs, (np.int64, 2)), axis=0, return_inverse=True)
 
 
 def rows_in_scope(
@@ -50,9 +47,15 @@ def rows_in_scope(
     def covering(category_id: int | None, brand_id: int | None) -> set[Campaign]:
         return book.in_range(catalogue.shelf(category_id).ids, brand_id) & covered.keys()
 
-    for (category_id, brand_id), members in ranges(catalogue).items():
-        for campaign in covering(category_id, brand_id if brand_id in named else None):
-            covered[campaign].update(members)
+    ranges, range_of_row = _ranges(catalogue)
+    campaigns_of = [
+        covering(category_id or None, brand_id if brand_id in named else None)
+        for category_id, brand_id in zip(*ranges.T.tolist(), strict=True)
+    ]
+    [rows] = np.nonzero(np.array([*map(bool, campaigns_of)])[range_of_row])
+    for row, number in zip(rows.tolist(), range_of_row[rows].tolist(), strict=True):
+        for campaign in campaigns_of[number]:
+            covered[campaign].add(row)
     return covered
 
 

@@ -1,7 +1,6 @@
 """Stored fits, read back. One that is missing or unreadable leaves a working, plain shop."""
 
 import logging
-import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -36,8 +35,6 @@ logger = logging.getLogger(__name__)
 SHOP_FIT = "shop_fit"
 PIECE_BYTES = 2**20
 SETTINGS = Settings()
-# Or each of a web process's threads would load a copy of a new fit.
-_loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +80,7 @@ class Knowledge:
 
 
 def current_knowledge() -> Knowledge:
-    catalogue, version = current_catalogue(), current_shop().revision(SHOP_FIT)
-    with _loading:
-        return _knowledge(catalogue, version)
+    return _knowledge(current_catalogue(), current_shop().revision(SHOP_FIT))
 
 
 @catalogue_cache()
@@ -132,7 +127,7 @@ def read_checkpoint(particles: bytes | memoryview | None) -> Checkpoint | None:
         return None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _household_fit(arrays: bytes) -> HouseholdFit:
     """A visit reads the same bytes on every page."""
     return HouseholdFit.from_arrays(unpack(arrays))

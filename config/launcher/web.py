@@ -10,6 +10,7 @@ from django.db import connection
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
+from config.launcher import heap
 from shop.core.signals import process_started
 
 THREADS = 4
@@ -52,6 +53,7 @@ def serve(listener: socket.socket, grace_seconds: int) -> None:
 
 
 def _warm_up(_worker: object) -> None:
+    heap.keep_lean()
     process_started.send_robust(sender=WebServer)  # a failure is logged; the shop still serves
     connection.close()
     gc.freeze()  # or a request now and then waits while the collector walks every index

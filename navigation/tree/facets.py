@@ -27,7 +27,7 @@ class Columns:
     of_entry: Narrow  # (entries,)
     starts: Ints  # (rows,)
     sizes: Ints  # (rows,)
-    attribute_of: Ints  # (columns,)
+    attribute_of: Narrow  # (columns,)
     attributes: Mapping[str, int]
     remainders: Ints  # (attributes,) the remainder's column
 
@@ -51,12 +51,13 @@ class Columns:
                 )
             )
         ends = np.array(list(remainders.values()), np.int64)
+        attribute_of = np.searchsorted(ends, np.arange(len(facets)))
         return cls(
             facets=facets,
             of_entry=np.array(renumbered, np.int32)[counts.indices],
             starts=counts.indptr[:-1].astype(np.int64),
             sizes=np.diff(counts.indptr).astype(np.int64),
-            attribute_of=np.searchsorted(ends, np.arange(len(facets))),
+            attribute_of=attribute_of.astype(np.min_scalar_type(len(ends))),
             attributes={attribute: number for number, attribute in enumerate(remainders)},
             remainders=ends,
         )

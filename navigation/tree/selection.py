@@ -22,6 +22,8 @@ from recommender.arrays import Ints, Narrow
 
 # Steps out of a selection this large are slow enough to remember for all households.
 LARGE = 2000
+# Product, column and attribute of every facet of every product.
+Entries = tuple[Narrow, Narrow, Narrow]
 
 
 class Crumb(NamedTuple):
@@ -67,9 +69,10 @@ class Selection:
         return path_to_url(self.categories.stem)
 
     @cached_property
-    def counts(self) -> Ints:
+    def counts(self) -> Narrow:
         """Products in each column (columns,), with none in the remainders."""
-        return np.bincount(self._entries[1], minlength=len(self.facets.columns.facets))
+        counts = np.bincount(self._entries[1], minlength=len(self.facets.columns.facets))
+        return counts.astype(np.min_scalar_type(len(self.rows)))
 
     @cached_property
     def attributes(self) -> list[str]:
@@ -126,16 +129,21 @@ class Selection:
         remainder = np.full(len(lacking), self.facets.columns.remainders[attribute])
         return np.append(products[stated], lacking), np.append(columns[stated], remainder)
 
-    @cached_property
-    def _entries(self) -> tuple[Narrow, Narrow, Narrow]:
-        """Product, column and attribute of every facet of every product."""
+    @property
+    def _entries(self) -> Entries:
+        """A large selection is kept for long, and needs these only until its splits are made."""
+        return self._read_entries() if len(self.rows) >= LARGE else self._kept_entries
+
+    def _read_entries(self) -> Entries:
         table = self.facets.columns
         starts, sizes = table.starts[self.rows], table.sizes[self.rows]
-        products = np.repeat(np.arange(len(self.rows)), sizes)
-        entries = (starts - np.cumsum(sizes) + sizes)[products] + np.arange(len(products))
-        columns = table.of_entry[entries]
-        attributes = table.attribute_of.astype(np.min_scalar_type(len(table.attributes)))
-        return products.astype(np.int32), columns, attributes.take(columns)
+        entries = np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+        entries += np.arange(len(entries))
+        columns = table.of_entry.take(entries)
+        products = np.repeat(np.arange(len(self.rows), dtype=np.int32), sizes)
+        return products, columns, table.attribute_of.take(columns)
+
+    _kept_entries = cached_property(_read_entries)
 
 
 _shared_step = lru_cache(maxsize=96)(Selection._step)

@@ -6,19 +6,24 @@ shown is checked against the product as it is now.
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import numpy as np
+from django.dispatch import receiver
+from django.utils import timezone
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.coverage import Coverage, coverage, read_coverage
 from recommender.household.tables import locate
-from recommender.knowledge import Knowledge
+from recommender.knowledge import Knowledge, current_knowledge
 from recommender.promotionrank.inputs import Assortment, Pairs
 from shop.catalogue.models import Product, SoldBy
 from shop.catalogue.snapshot import Catalogue, catalogue_cache
+from shop.core.signals import process_started
 from shop.core.statements import many_ids
 from shop.pricing.book import Book
 from shop.pricing.terms import MULTIBUYS, PRICE_CUTS, Kind, Offer
+from shop.promotions.book import current_book
 
 MAX_AGE_SECONDS = 600
 _GOODS = np.dtype([("id", np.int64), ("price", float), ("weighed", bool)])
@@ -50,6 +55,11 @@ def current_market(
 def _latest(knowledge: Knowledge) -> dict[bool, Market]:
     """By whether it is for a preview, which must not displace the shoppers' market."""
     return {}
+
+
+@receiver(process_started)
+def load_market(**kwargs: Any) -> None:
+    current_market(current_knowledge(), current_book(), timezone.now())
 
 
 def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float) -> Market:

@@ -35,7 +35,7 @@ class PromotionRankSettings:
     max_partners: int = 200
     often_lift: float = 1.4
     # Partners in all, which each process holds. Those in the most orders beyond chance are kept.
-    max_links: int = 1_500_000
+    max_links: int = 1_000_000
     # The power of affinity in personal expansion and in closeness, and the aisle's weight in that.
     affinity_power: float = 2
     aisle_pull: float = 7

@@ -88,7 +88,7 @@ def traits_of(listing: Listing, name: list[str], wording: Wording, *, us: bool) 
     return list(traits)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def _named_traits(
     kind: tuple[str, ...], labels: tuple[str, ...], brand: str, wording: Wording
 ) -> list[Trait]:
@@ -99,7 +99,7 @@ def _named_traits(
     ]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=4096)
 def _shelf_traits(category: tuple[str, ...], type_name: str, wording: Wording) -> list[Trait]:
     return list(_read_shelf(category, type_name, wording))
 

@@ -9,7 +9,7 @@ from django.contrib.auth.signals import user_logged_in
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 from django.dispatch import receiver
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject, cached_property
 from django.utils.translation import gettext as _
@@ -48,7 +48,8 @@ class Visit:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Visit":
-        """The same one each time for a request."""
+        """The same one each time for a request, as Django has it or as the API has wrapped it."""
+        request = getattr(request, "_request", request)
         if "visit" not in vars(request):
             household = getattr(request.user, "household", None)
             now = timezone.now()
@@ -63,6 +64,12 @@ class Visit:
             self._parts[kind] = kind(self)
         part: T = self._parts[kind]
         return part
+
+    def end(self) -> None:
+        """Its parts hold megabytes of arrays, in cycles that the collector is slow to find."""
+        self._parts.clear()
+        for name in ("till", "screen", "contents"):
+            vars(self).pop(name, None)
 
     @property
     def is_preview(self) -> bool:
@@ -117,6 +124,18 @@ def _households_cart(household_id: int) -> QuerySet[Cart]:
 @statement
 def _guests_cart(pk: int) -> QuerySet[Cart]:
     return Cart.objects.filter(pk=pk, household=None)
+
+
+def visit_middleware(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if visit := vars(request).get("visit"):
+            visit.end()
+        return response
+
+    return middleware
 
 
 def visit_context(request: HttpRequest) -> dict[str, object]:

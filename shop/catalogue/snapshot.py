@@ -7,7 +7,7 @@ changed are read again.
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from shop.catalogue.listing import Facts, Listing
 from shop.catalogue.models import Category, Product
+from shop.core.caching import Once
 from shop.core.current import current_shop
 
 CATALOGUE = "catalogue"
@@ -111,21 +112,20 @@ class Catalogue:
 class _Latest:
     catalogue = Catalogue()
     updating = threading.Lock()
-    cache_clears: ClassVar[list[Callable[[], None]]] = []
+    caches: ClassVar[list[Once[Any]]] = []
 
     @classmethod
     def replace(cls, catalogue: Catalogue) -> None:
         cls.catalogue = catalogue
-        for clear in cls.cache_clears:
-            clear()
+        for cache in cls.caches:
+            cache.cache_clear()
 
 
-def catalogue_cache(maxsize: int = 1) -> Callable[[Callable[..., T]], Callable[..., T]]:
-    """An `lru_cache` that each change empties, or its keys would keep old catalogues alive."""
+def catalogue_cache(maxsize: int = 1) -> Callable[[Callable[..., T]], Once[T]]:
+    """A cache that each change empties, or its keys would keep old catalogues alive."""
 
-    def decorate(function: Callable[..., T]) -> Callable[..., T]:
-        cached = lru_cache(maxsize)(function)
-        _Latest.cache_clears.append(cached.cache_clear)
+    def decorate(function: Callable[..., T]) -> Once[T]:
+        _Latest.caches.append(cached := Once(function, maxsize))
         return cached
 
     return decorate

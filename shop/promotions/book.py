@@ -1,22 +1,21 @@
 """Loads the pricing `Book`, once a process for each revision of the promotions."""
 
 from datetime import datetime, timedelta
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from django.db.models import DateTimeField, Max, Min, Q
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
+from shop.core.caching import Once
 from shop.core.current import current_shop
 from shop.pricing.book import WAS_PRICE_WINDOW, Book, Campaign, Scopes
 from shop.pricing.terms import PRICE_CUTS
 from shop.promotions.drafts import Scope, scopes_of
 from shop.promotions.models import Promotion
-from shop.promotions.past_cuts import past_cuts
+from shop.promotions.past_cuts import KEPT, past_cuts
 from shop.promotions.services import PROMOTIONS
 
-ENDED_KEPT = timedelta(days=366)
 # How far a day in UTC can be from the same day in the shop.
 ANY_ZONE = timedelta(days=2)
 
@@ -32,12 +31,12 @@ def campaign_of(promotion: Promotion, scope: Scope, zone: ZoneInfo) -> Campaign:
     return Campaign(promotion.offer, *promotion.period(zone), *scope, limited=limited)
 
 
-@lru_cache(maxsize=2)
+@Once
 def _load(revision: int, zone: ZoneInfo) -> Book:
     """All but the long ended. Age counts from the newest, so a revision has only one book."""
     promotions = Promotion.objects.filter(paused=False)
     newest = promotions.aggregate(at=Max("created_at"))["at"] or timezone.now()
-    long_ended = _ended_before(newest - ENDED_KEPT)
+    long_ended = _ended_before(newest - KEPT)
     # A "was" price looks back from its price cut's start, however long ago that is.
     cuts = promotions.filter(kind__in=PRICE_CUTS).exclude(long_ended)
     first = cuts.aggregate(at=Min(Coalesce(Cast("first_day", DateTimeField()), "created_at")))["at"]

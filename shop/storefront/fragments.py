@@ -20,12 +20,13 @@ from shop.storefront.tiles import Tile
 
 def fragment(template_name: str, **context: Hashable) -> SafeString:
     """The context is the cache's key, so it holds plain values and nothing goes stale."""
-    return _rendered(template_name, get_language(), **context)
+    return SafeString(_rendered(template_name, get_language(), **context).decode())
 
 
-@lru_cache(maxsize=8192)
-def _rendered(template_name: str, _language: str, **context: Hashable) -> SafeString:
-    return render_to_string(template_name, context)
+@lru_cache(maxsize=4096)
+def _rendered(template_name: str, _language: str, **context: Hashable) -> bytes:
+    """As text, its emoji would make each of its characters take four bytes."""
+    return render_to_string(template_name, context).encode()
 
 
 class Picture(NamedTuple):

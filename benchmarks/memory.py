@@ -7,6 +7,7 @@ One process takes every request, from four clients at a time. Each visit is anot
 
 import argparse
 import random
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,10 +15,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pandas as pd
-import psutil
 
 from benchmarks.clients import RunningShop, Shopper, larder_up, shoppers
 from benchmarks.grocer import Grocer
+from config.launcher.heap import TRIM_SECONDS
 
 CLIENTS = 4
 VISITS = 32
@@ -36,15 +37,21 @@ class OneProcess(Grocer):
         self.larder("shell", "--no-imports", "--command", code)
 
 
-def web_megabytes(shop: RunningShop) -> float:
-    """The largest resident size of a process that listens on the shop's port."""
+def weigh(shop: RunningShop) -> str:
+    """The web process's resident MB: at once, at rest, and the most since it was last weighed."""
     port = urlsplit(shop.url).port
-    processes: list[psutil.Process] = shop.launcher.children(recursive=True)
-    return max(
-        process.memory_info().rss / 1e6
-        for process in processes
+    serving = (
+        process
+        for process in shop.launcher.children(recursive=True)
         if any(link.laddr.port == port for link in process.net_connections("tcp"))
     )
+    worker = max(serving, key=lambda process: process.memory_info().rss)
+    at_once = worker.memory_info().rss
+    time.sleep(TRIM_SECONDS + 1)
+    about = Path(f"/proc/{worker.pid}")
+    most = 1024 * int((about / "status").read_text().partition("VmHWM:")[2].split()[0])
+    (about / "clear_refs").write_text("5")  # resets that figure
+    return " | ".join(f"{each / 1e6:.0f}" for each in (at_once, worker.memory_info().rss, most))
 
 
 def visit(shopper: Shopper, names: dict[str, str]) -> None:
@@ -74,26 +81,26 @@ def visitors(grocer: Grocer, url: str) -> list[tuple[Shopper, dict[str, str]]]:
     return [(each, dict(names[skus])) for each, skus in zip(seated, lists, strict=True)]
 
 
-def stages(grocer: OneProcess) -> Iterator[tuple[str, float]]:
+def stages(grocer: OneProcess) -> Iterator[tuple[str, str]]:
     with larder_up(grocer, "web") as shop, ThreadPoolExecutor(CLIENTS) as pool:
 
         def shop_as(some: Sequence[tuple[Shopper, dict[str, str]]]) -> None:
             list(pool.map(visit, *zip(*some, strict=True)))
 
-        yield "Started", web_megabytes(shop)
+        yield "Started", weigh(shop)
         everyone = visitors(grocer, shop.url)
         shop_as(everyone)
-        yield f"After {VISITS} visits", web_megabytes(shop)
+        yield f"After {VISITS} visits", weigh(shop)
         for one in everyone[:EDITS]:
             grocer.call("edit_a_product_and_a_promotion")
             shop_as([one])
         yield (
             f"After {EDITS} edits of a product and a promotion, each with a visit",
-            web_megabytes(shop),
+            weigh(shop),
         )
         grocer.call("announce_the_shop_fit")
         shop_as(everyone[-EDITS:])
-        yield f"After loading the shop-wide fit again, and {EDITS} visits", web_megabytes(shop)
+        yield f"After loading the shop-wide fit again, and {EDITS} visits", weigh(shop)
 
 
 def main() -> None:
@@ -101,9 +108,11 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     folders = parser.parse_args().folders
     columns = [dict(stages(OneProcess(folder.resolve()))) for folder in folders]
-    print(f"| MB | {' | '.join(each.name for each in folders)} |\n|---|{'---|' * len(folders)}")
+    print(
+        f"| Stage |{' At once | At rest | Most |' * len(folders)}\n|---|{'---|' * 3 * len(folders)}"
+    )
     for stage in columns[0]:
-        print(f"| {stage} | {' | '.join(f'{column[stage]:.0f}' for column in columns)} |")
+        print(f"| {stage} | {' | '.join(column[stage] for column in columns)} |")
 
 
 if __name__ == "__main__":

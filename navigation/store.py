@@ -130,7 +130,7 @@ def _read_shared(catalogue: Catalogue, version: int) -> Served | None:
     return Served(version, 0, catalogue.index(Facets), baseline, edition)
 
 
-_stored_shared = catalogue_cache(maxsize=4)(_read_shared)
+_stored_shared = catalogue_cache(maxsize=2)(_read_shared)
 
 
 @lru_cache(maxsize=128)

@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from recommender.arrays import Floats, Ints, Mask
 from recommender.coverage import coverage
 from recommender.household import HouseholdFit, Occasion
+from recommender.household.tables import locate
 from recommender.knowledge import current_knowledge, read_household_fit
 from recommender.models import StockCorrection, StoredHouseholdFit
 from shop.cart.visit import Visit
@@ -82,8 +83,7 @@ class Advisor:
 
     def rows(self, product_ids: Iterable[int]) -> Ints:
         """Leaves out any product that is newer than this request's catalogue."""
-        rows = self.catalogue.rows
-        return np.array([rows[pk] for pk in product_ids if pk in rows], np.int64)
+        return locate(self.catalogue.ids, np.fromiter(product_ids, np.int64))[0]
 
     def tiles(self, rows: Iterable[int]) -> list[Tile]:
         return list(load_tiles(self.visit, self.catalogue.ids[list(rows)]).values())

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
+from recommender.household.tables import locate
 from shop.catalogue.snapshot import Catalogue, catalogue_cache
 from shop.pricing.book import Book, Campaign
 from shop.pricing.terms import PRODUCT_KINDS
@@ -29,7 +30,10 @@ class Coverage:
 def _ranges(catalogue: Catalogue) -> tuple[Ints, Ints]:
     """Each pair of category and brand, 0 for none, (ranges, 2); and each row's range."""
     pairs = ((each.category_id or 0, each.brand_id or 0) for each in catalogue.listings)
-    return np.unique(np.fromiter(pairs, (np.int64, 2)), axis=0, return_inverse=True)
+    ids = np.fromiter(pairs, (np.int64, 2))
+    keys = ids[:, 0] * (ids.max(initial=0) + 1) + ids[:, 1]
+    _, first, range_of_row = np.unique(keys, return_index=True, return_inverse=True)
+    return ids[first], range_of_row
 
 
 def rows_in_scope(
@@ -37,7 +41,9 @@ def rows_in_scope(
 ) -> dict[Campaign, set[int]]:
     """For some of the book's campaigns, each of which has a scope."""
     covered = {
-        campaign: {catalogue.rows[pk] for pk in campaign.product_ids if pk in catalogue.rows}
+        campaign: set(
+            locate(catalogue.ids, np.fromiter(campaign.product_ids, np.int64))[0].tolist()
+        )
         for campaign in campaigns
     }
     # Brands that no campaign names are all alike, which saves most of the lookups.

@@ -49,7 +49,7 @@ def typed(catalogue: Catalogue) -> Catalogue:
         type_id, name = types[labels[listing.id]]
         keep = listing.id in corrected
         listings.append(listing if keep else replace(listing, type_id=type_id, type_name=name))
-    return Catalogue(catalogue.revision, tuple(listings), catalogue.rows, catalogue.shelves)
+    return Catalogue(catalogue.revision, tuple(listings), catalogue.shelves)
 
 
 def _is_typed(catalogue: Catalogue) -> bool:

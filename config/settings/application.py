@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "shop.uploads",
 ]
 MIDDLEWARE = [
+    "config.web.stack.stack_middleware",
     "config.web.proxy.proxy_middleware",
     "config.web.policy.PolicyMiddleware",
     "config.web.health.health_middleware",

@@ -112,6 +112,7 @@ def count_sales(lines: Purchases, baskets: Ints, recency: Floats, settings: Sett
     cells = weeks[recent] - first_week, columns[recent]
     weekly_lines = grid(*cells, recent[recent], shape)
     weekly_promoted = grid(*cells, was_promoted(lines, prices[columns], settings)[recent], shape)
+    narrow = np.min_scalar_type(int(weekly_lines.max(initial=0)))
     type_ids = np.zeros_like(ids)
     type_ids[columns] = lines.type_ids
     return Sales(
@@ -124,8 +125,8 @@ def count_sales(lines: Purchases, baskets: Ints, recency: Floats, settings: Sett
         buyers=times.sign().sum(axis=0),
         repeaters=(times > 1).sum(axis=0).astype(np.float64),
         first_week=first_week,
-        weekly_lines=weekly_lines.astype(np.int32),
-        weekly_promoted=weekly_promoted.astype(np.int32),
+        weekly_lines=weekly_lines.astype(narrow),
+        weekly_promoted=weekly_promoted.astype(narrow),
         weekly_totals=weekly_lines.sum(axis=1),
         total_lines=len(lines),
         basket_size=len(lines) / max(1, len(recency)),
@@ -144,7 +145,7 @@ def usual_prices(columns: Ints, prices: Floats, count: int) -> Floats:
 
 def promotion_odds(sales: Sales, settings: Settings) -> float:
     """Sales in a product's promoted weeks over those in its others (Mantel-Haenszel)."""
-    promoted = 2 * sales.weekly_promoted > sales.weekly_lines
+    promoted = sales.weekly_promoted > sales.weekly_lines / 2
     plain = (sales.weekly_lines > 0) & ~promoted
     # A week with no sale shows no price, so only steady sellers can be compared fairly.
     steady = (sales.weekly_lines > 0).sum(axis=0) >= np.count_nonzero(sales.weekly_totals)

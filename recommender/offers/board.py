@@ -27,6 +27,7 @@ from recommender.search.current import current_list
 from shop.cart.visit import Visit
 from shop.catalogue.models import Product
 from shop.core.current import format_money
+from shop.core.statements import many_ids
 from shop.pricing.terms import Offer
 from shop.promotions.wording import headline
 from shop.storefront.tiles import Badge, Tile, load_tiles
@@ -154,7 +155,7 @@ class Board:
         leaders = self.ranking.best_first(rest)[:SPARES].tolist()
         queues = [*five, *self._choose(rest), *best], leaders
         ids = (self.advisor.catalogue.ids[self.pairs.rows[queue]].tolist() for queue in queues)
-        products = first_available(*ids)
+        products = first_available(*map(many_ids, ids))
         rows = np.searchsorted(self.advisor.catalogue.ids, [product.pk for product in products])
         for row, product in zip(rows.tolist(), products, strict=True):
             self._tiles[row] = Tile(product, self.visit)

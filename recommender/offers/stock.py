@@ -19,8 +19,8 @@ def sold_out_ids() -> QuerySet[Product, int]:
 
 
 @statement
-def first_available(ids: list[int], other_ids: list[int]) -> QuerySet[Product]:
-    """The first few that can be had of each queue, ready for pricing."""
+def first_available(ids: str, other_ids: str) -> QuerySet[Product]:
+    """The first few that can be had of each queue of `many_ids`, ready for pricing."""
     return Product.objects.for_pricing().filter(pk__in=_front(ids).union(_front(other_ids)))
 
 

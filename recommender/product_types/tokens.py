@@ -19,7 +19,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def key(token: str) -> str:
     """The same for any case, accents and number. It is for matching, and never shown."""
     if token in "&+":

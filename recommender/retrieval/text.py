@@ -34,7 +34,7 @@ def stem(word: str, language: str) -> str:
     return _stem(word, language) if len(word) <= LONGEST_STEMMED else word
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _stem(word: str, language: str) -> str:
     # Threads must not share a stemmer, and one without a cache costs a microsecond to make.
     stemmed: str = Stemmer.Stemmer(language, 0).stemWord(word)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from shop.catalogue.listing import Facts, Listing
 from shop.catalogue.models import Category, Product
+from shop.catalogue.rows import Rows
 from shop.core.caching import Once
 from shop.core.current import current_shop
 
@@ -60,9 +61,12 @@ class Catalogue:
 
     revision: int = 0
     listings: tuple[Listing, ...] = ()
-    rows: Mapping[int, int] = field(default_factory=dict)
     shelves: Mapping[int | None, Shelf] = field(default_factory=lambda: {None: Shelf()})
     _indexes: dict[Callable[[], Any], Any] = field(default_factory=dict)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows([listing.id for listing in self.listings])
 
     @cached_property
     def ids(self) -> NDArray[np.int64]:
@@ -100,13 +104,13 @@ class Catalogue:
 
     def updated(self, revision: int) -> "Catalogue":
         shelves = _load_shelves()
-        rows, listings, changed = dict(self.rows), list(self.listings), {}
+        listings, changed = list(self.listings), {}
         for listing in _load_listings(self.revision, shelves):
-            row = rows.setdefault(listing.id, len(rows))
+            row = self.rows.get(listing.id, len(listings))
             listings[row : row + 1] = [listing]
             changed[row] = listing
         indexes = {empty: index.overlay(changed) for empty, index in self._indexes.copy().items()}
-        return Catalogue(revision, tuple(listings), rows, shelves, indexes)
+        return Catalogue(revision, tuple(listings), shelves, indexes)
 
 
 class _Latest:

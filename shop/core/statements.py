@@ -1,14 +1,16 @@
-"""Querysets that are compiled once, for the few that every page runs.
+"""Querysets that are compiled and planned once, for the few that every page runs.
 
-Building and compiling one takes Django several times as long as PostgreSQL takes to answer it.
+Building and planning one takes several times as long as answering it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from functools import cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import connections
+from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models import Expression, Field, Lookup, Model, QuerySet
 
 Arguments = TypeVarTuple("Arguments")
@@ -41,7 +43,8 @@ def statement(build: Callable[[*Arguments], QuerySet[M, Row]]) -> Callable[[*Arg
         compiler.connection = connections[queryset.db]
         compiler.as_sql = lambda: (sql, values)
         vars(queryset.query)["get_compiler"] = lambda *_, **__: compiler
-        return list(queryset)
+        with _preparing(compiler.connection):
+            return list(queryset)
 
     return run
 
@@ -53,6 +56,19 @@ def first(rows: list[Row]) -> Row | None:
 def many_ids(ids: Iterable[int]) -> str:
     """For the lookup `any`. The driver takes ten times as long to write out a list."""
     return "{" + ",".join(map(str, ids)) + "}"
+
+
+@contextmanager
+def _preparing(connection: Any) -> Iterator[None]:
+    """Django's `server_side_binding`, for a few queries: some others cannot be bound that way."""
+    connection.ensure_connection()
+    driver = connection.connection
+    usual = driver.cursor_factory, driver.prepare_threshold
+    driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 0
+    try:
+        yield
+    finally:
+        driver.cursor_factory, driver.prepare_threshold = usual
 
 
 class _Placeholder(Expression):

@@ -38,7 +38,7 @@ class Campaign:
     starts: datetime
     # Exclusive.
     ends: datetime | None = None
-    product_ids: frozenset[int] = frozenset()
+    product_ids: Collection[int] = ()
     category_ids: frozenset[int] = frozenset()
     brand_ids: frozenset[int] = frozenset()
     limited: bool = False
@@ -57,7 +57,7 @@ class Scopes:
     def __init__(self, campaigns: Iterable[Campaign]) -> None:
         # Code-less ones, under "", are open to all. A shop may have thousands of one-off codes.
         self._shop_wide: defaultdict[str, list[Campaign]] = defaultdict(list)
-        self._by_product: defaultdict[int, list[Campaign]] = defaultdict(list)
+        self._by_product: dict[int, tuple[Campaign, ...]] = {}
         self._by_range: defaultdict[tuple[int | None, int | None], list[Campaign]]
         self._by_range = defaultdict(list)
         for campaign in campaigns:
@@ -66,8 +66,9 @@ class Scopes:
     def _index(self, campaign: Campaign) -> None:
         if not campaign.scoped:
             self._shop_wide[campaign.offer.code].append(campaign)
+        alone = (campaign,)  # shared by all its products that are in no other
         for product_id in campaign.product_ids:
-            self._by_product[product_id].append(campaign)
+            self._by_product[product_id] = self._by_product.get(product_id, ()) + alone
         if campaign.category_ids or campaign.brand_ids:
             for category_id in campaign.category_ids or [None]:
                 for brand_id in campaign.brand_ids or [None]:

@@ -5,16 +5,19 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import DateTimeField, Min, Q, QuerySet
+from django.db.models.functions import Cast, Coalesce
 
 from shop.core.current import current_shop
-from shop.pricing.book import Campaign
+from shop.pricing.book import WAS_PRICE_WINDOW, Campaign
 from shop.pricing.terms import PRICE_CUTS, Kind, Offer
 from shop.promotions.drafts import Scope, scopes_of
 from shop.promotions.models import PastCut, Promotion
 
 # How long a sale that has ended is remembered.
 KEPT = timedelta(days=366)
+# How far a day in UTC can be from the same day in the shop.
+ANY_ZONE = timedelta(days=2)
 
 
 class Run(NamedTuple):
@@ -49,7 +52,20 @@ def keep_wiped(before: Mapping[int, Run], after: Mapping[int, Run], now: datetim
         for pk, run in before.items()
         if run != after.get(pk)
     )
-    PastCut.objects.filter(ended_at__lt=now - KEPT).delete()
+    PastCut.objects.filter(ended_at__lt=min(now - KEPT, looked_back_to(now))).delete()
+
+
+def looked_back_to(now: datetime) -> datetime:
+    """A "was" price looks back from its price cut's start, however long ago that is."""
+    cuts = Promotion.objects.filter(paused=False, kind__in=PRICE_CUTS)
+    start = Coalesce(Cast("first_day", DateTimeField()), "created_at")
+    first = cuts.exclude(ended_before(now - KEPT)).aggregate(at=Min(start))["at"]
+    earliest: datetime = min(first or now, now)
+    return earliest - WAS_PRICE_WINDOW - ANY_ZONE
+
+
+def ended_before(moment: datetime) -> Q:
+    return Q(ended_at__lt=moment) | Q(ended_at=None, last_day__lt=moment.date())
 
 
 def past_cuts(since: datetime) -> Iterator[Campaign]:

@@ -19,6 +19,7 @@ from navigation import store
 from navigation.models import StoredTree
 from navigation.tree import Facets
 from recommender import tasks
+from recommender.offers import board
 from recommender.retrieval import text
 from recommender.week import feedback
 from shop.accounts.evidence import record_evidence
@@ -29,6 +30,8 @@ from shop.catalogue.snapshot import current_catalogue
 from shop.catalogue.tasks import forget_replaced_photos, thin_price_history
 from shop.office.tasks import ADMIN_LOG_KEPT, forget_old_edits
 from shop.promotions.book import current_book
+from shop.promotions.models import PastCut
+from shop.promotions.past_cuts import keep_wiped
 from shop.promotions.till import Till
 from tests import factories
 
@@ -177,6 +180,29 @@ def test_the_book_drops_long_ended_offers_unless_a_was_price_needs_them():
     just_ended = offer(None, now.date() - timedelta(days=2), percent=1, code="OLD", created_at=now)
     assert current_book().campaigns.keys() == {sale_before.pk, evergreen.pk, just_ended.pk}
     assert Till(now).line(milk, 1).was == 95
+
+
+def test_a_wiped_sale_is_forgotten_unless_a_was_price_still_needs_it():
+    milk, now = factories.product(price=100), timezone.now()
+    factories.promotion(products=[milk], first_day=date(2021, 3, 1), percent=10)
+    for year, percent in ((2020, 50), (2021, 5)):
+        sale = {"kind": "percent_off", "percent": percent, "amount": 0, "promotion": year}
+        ended = now.replace(year=year, month=2, day=20)
+        PastCut.objects.create(**sale, products=[milk.pk], categories=[], brands=[], ended_at=ended)
+    keep_wiped({}, {}, now)
+    assert PastCut.objects.get().promotion == 2021
+    assert Till(now).line(milk, 1).was == 95
+
+
+def test_a_request_leaves_no_ranking_for_the_collector(grocery, client, monkeypatch):
+    factories.promotion(products=[grocery["Cat food"]], percent=10)
+    client.force_login(grocery.cook)
+    made, rank = [], board.rank
+    monkeypatch.setattr(board, "rank", lambda *args: made.append(rank(*args)) or made[-1])
+    for path in ("/", "/api/v1/offers/"):
+        answer = client.get(path)  # which keeps its request alive
+        scores = weakref.ref(made.pop().scores)
+        assert (answer.status_code, scores()) == (200, None)
 
 
 def test_a_page_that_is_seldom_asked_for_keeps_no_old_catalogue_alive(grocery, client):

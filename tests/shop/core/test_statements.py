@@ -54,6 +54,15 @@ def test_django_compiles_nothing_after_the_first_call(monkeypatch):
     assert by_id(product.pk) == [product]
 
 
+def test_postgresql_prepares_a_statement_and_no_other_query():
+    statement(lambda pk: Product.objects.filter(pk=pk).values("barcode"))(1)
+    list(Product.objects.filter(pk=1).values("photo_name"))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT string_agg(statement, ' ') FROM pg_prepared_statements")
+        [prepared] = cursor.fetchone()
+    assert ('AS "barcode"' in prepared, 'AS "photo_name"' in prepared) == (True, False)
+
+
 def test_a_statement_can_lock():
     product = factories.product()
     locked = statement(lambda pk: locking(Product.objects.filter(pk=pk)))

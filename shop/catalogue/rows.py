@@ -11,7 +11,7 @@ class Rows(Mapping[int, int]):
         self._ids = ids
 
     def __getitem__(self, pk: int) -> int:
-        row = bisect_left(self._ids, pk)
+        row = bisect_left(self._ids, pk or 0)  # an unsaved product has None
         if row == len(self._ids) or self._ids[row] != pk:
             raise KeyError(pk)
         return row

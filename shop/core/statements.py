@@ -62,13 +62,14 @@ def many_ids(ids: Iterable[int]) -> str:
 def _preparing(connection: Any) -> Iterator[None]:
     """Django's `server_side_binding`, for a few queries: some others cannot be bound that way."""
     connection.ensure_connection()
-    driver = connection.connection
-    usual = driver.cursor_factory, driver.prepare_threshold
+    driver, features = connection.connection, connection.features
+    usual = driver.cursor_factory, driver.prepare_threshold, features.uses_server_side_binding
     driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 0
+    features.uses_server_side_binding = True
     try:
         yield
     finally:
-        driver.cursor_factory, driver.prepare_threshold = usual
+        driver.cursor_factory, driver.prepare_threshold, features.uses_server_side_binding = usual
 
 
 class _Placeholder(Expression):

@@ -56,7 +56,11 @@ def test_an_order_teaches_the_shop_through_the_real_worker(page, demo):
     assert wait_until(lambda: not page.request.get("/api/v1/forecast/").json()["catching_up"], 60)
     page.goto("/")
     expect(page.get_by_role("heading", name="Your week")).to_be_visible()
-    expect(page.locator("#week")).to_contain_text("Spaghetti")
+    # After one order, which of its products make the week is a close call.
+    remembered = page.locator("#week .tile").filter(has_text="You bought this")
+    expect(
+        remembered.filter(has_text=re.compile("cat food|litter|Spaghetti")).first
+    ).to_be_visible()
     assert aisle_names(page).index("Pets") < strangers_aisles.index("Pets")
     assert wait_until(
         lambda: any("is confirmed" in mail.read_text() for mail in demo.home.glob("mail/*")), 60

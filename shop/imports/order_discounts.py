@@ -1,6 +1,6 @@
 """Shares out an order's discount, as Shopify's export gives it, among its lines."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import starmap
 
@@ -8,6 +8,7 @@ from shop.catalogue.models import Product
 from shop.imports.past_orders import Key, PastOrder, line_cost
 from shop.imports.reading.numbers import Numbers
 from shop.imports.reading.table import Table
+from shop.orders.models import OrderLine
 from shop.pricing.arithmetic import split
 
 
@@ -35,6 +36,26 @@ def read_discounts(
         # What the subtotal does not show came off the shipping.
         off_goods = min(discount, max(0, sum(costs) - (subtotals[order.index] or 0)))
         order.discounts = _share(off_goods, costs, own[key])
+
+
+def keep_discounts(orders: Iterable[PastOrder], products: Collection[Product]) -> None:
+    """A file that tells of none erases none: each product keeps its own, up to what it costs."""
+    silent = {
+        order.stored.pk: order
+        for order in orders
+        if order.stored and order.stored.discount and not order.discounts
+    }
+    left: Counter[tuple[int, int]] = Counter()
+    stored = OrderLine.objects.filter(order__in=silent).order_by()
+    for pk, product, discount in stored.values_list("order", "product", "discount"):
+        left[pk, product] += discount
+    cost = line_cost(products)
+    for pk, order in silent.items():
+        kept = []
+        for product, quantity, price in order.lines:
+            kept.append(min(left[pk, product], cost(product, quantity, price)))
+            left[pk, product] -= kept[-1]
+        order.discounts = kept
 
 
 def _share(amount: int, costs: Sequence[int], own: Sequence[int]) -> list[int]:

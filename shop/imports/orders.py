@@ -15,7 +15,7 @@ from shop.imports import households
 from shop.imports.job import COMPARED, Job
 from shop.imports.layouts import shopify
 from shop.imports.layouts.layout import Layout
-from shop.imports.order_discounts import read_discounts
+from shop.imports.order_discounts import keep_discounts, read_discounts
 from shop.imports.order_products import read_products
 from shop.imports.past_orders import PURCHASE_FIELDS, Key, PastOrder, Purchase, Stored, write_orders
 from shop.imports.reading import cells
@@ -62,6 +62,7 @@ def import_orders(job: Job) -> None:
     orders = _where_they_are_now(orders, named)
     _refuse_twins(table, orders)
     _drop_unchanged(job, table, orders, named)
+    keep_discounts(orders.values(), products)
     _describe(job.report, orders)
     if orders and not job.dry_run:
         record_evidence({named[household].pk for household, _number in orders})

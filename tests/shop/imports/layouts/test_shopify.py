@@ -214,6 +214,21 @@ def test_a_discount_is_added_to_a_known_order_shown_and_kept(products, load, exp
     assert "$12.00" in shown
 
 
+def test_a_file_without_discounts_corrects_an_order_and_erases_none(products, load, export):
+    load("orders", discounted(Discount_Amount="4.00"))
+    before = Order.objects.get()
+    shares = [each.discount for each in before.lines.all()]
+    earlier = before.day.replace(year=2020)
+    assert "1 changed" in load("orders", export("orders").replace(str(before.day), str(earlier)))
+    past = Order.objects.get()
+    assert (past.day, past.discount, past.total) == (earlier, 400, 1200)
+    assert [each.discount for each in past.lines.all()] == shares
+
+    header, first, _second = export("orders").splitlines()
+    load("orders", f"{header}\n{first.rpartition(',')[0]},0\n")
+    assert Order.objects.values_list("subtotal", "discount", "total").get() == (0, 0, 0)
+
+
 def test_a_partly_refunded_order_is_kept_whole_and_named(products, load):
     output = load("orders", discounted(Financial_Status="partially_refunded"))
     assert "does not say which goods: 1, such as #1" in output

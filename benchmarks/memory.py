@@ -3,6 +3,7 @@
     python -m benchmarks.memory FOLDER...    # made by benchmarks.grocer
 
 One process takes every request, from four clients at a time. Each visit is another household's.
+It leaves the households' fits stale, so run it after the benchmarks that start workers.
 """
 
 import argparse

@@ -15,7 +15,7 @@ from benchmarks.imports import LARDER
 USUAL = [
     r"^[A-Z]|^/(products/\d+/|cart/|checkout/|offers/|aisles/[^?]+/|search/\?.*)?$",
     r"^/api/v1/(products|cart|forecast|offers|navigation|staff/order-history)/$",
-    r"^/staff/(goods/(\?.*)?|takings/\?.*)?$|householdaisles/\d+/change",
+    r"^/staff/((goods/)?(\?part=all)?|takings/\?.*)$|householdaisles/\d+/change",
     r"^/admin/(results/result/|orders/order/|catalogue/product/(\?q=.*)?)?$",
 ]
 # What differs between shops in the same address.

@@ -147,7 +147,7 @@ class Fitter:
             presence[index.traits.rows((Aspect.FORM, form))] = IN_NAME
         elif self._is_form(word):
             # Few fresh things say so, and "Fresh Cut" beans come in a can.
-            presence = (~index.processed).view(np.uint8) * np.uint8(IN_NAME)
+            presence = index.fresh.view(np.uint8) * np.uint8(IN_NAME)
         self._presences[root] = presence
         return presence
 

@@ -110,6 +110,11 @@ class SearchIndex:
         """Whether each product is frozen, canned, dried or the like: (rows,)."""
         return self.traits.has_any([each for each in self.traits.in_use if each[0] is Aspect.FORM])
 
+    @cached_property
+    def fresh(self) -> Mask:
+        """On sale, and not processed: (rows,)."""
+        return (self._category_columns >= 0) & ~self.processed
+
     def _names_of(self, categories: Postings[tuple[str, ...]]) -> Field:
         """`category_names`, brought up to date: a category with nothing on sale has no words."""
         texts = {

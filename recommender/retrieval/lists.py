@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from recommender.retrieval.amounts import Amount, Counted, read_amount
 from recommender.retrieval.settings import DEFAULTS, RetrievalSettings
@@ -40,10 +40,12 @@ class Entry:
     amounts: tuple[Amount, ...] = ()
     # Equal for entries that ask for the same thing.
     key: str = ""
+    # The first of the texts that were merged, which reads as the same `key` again.
+    first_text: str = field(default="", compare=False)
 
     @property
     def wording(self) -> str:
-        """The least that reads as the same `key`."""
+        """What `key` stands for."""
         return f"can of {self.query}" if self.is_canned else self.query
 
     @property
@@ -75,7 +77,7 @@ def read_entry(text: str, settings: RetrievalSettings = DEFAULTS) -> Entry:
     if not words(query):
         names = " ".join(dict.fromkeys(_pictures(query)))
         query = " ".join(words(names)[:MAX_PICTURED_WORDS])
-    entry = Entry(text, query, (amount,) if amount else ())
+    entry = Entry(text, query, (amount,) if amount else (), first_text=text)
     return replace(entry, key=" ".join(stems(entry.wording, settings.language)))
 
 

@@ -49,7 +49,7 @@ def fill_from_list(advisor: Advisor, text: str, choices: Mapping[str, Choice]) -
         elif choice.product:
             wanted[choice.product] += choice.quantity
             if best is None or choice.product != best.product:
-                meant[match.entry.wording] = choice.product
+                meant[match.entry.first_text] = choice.product
     cart = visit.open_cart()
     with transaction.atomic():
         problems = top_up(cart, wanted)

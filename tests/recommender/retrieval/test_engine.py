@@ -109,3 +109,8 @@ def test_the_start_of_a_word_suggests_kinds_and_products(engine):
     found = complete(engine, "app", NOBODY, 2, 1)
     assert (found.phrases, NAMES[found.rows[0]]) == (["apples", "apple juice"], "Green Apples")
     assert NAMES[complete(engine, "gala ap", NOBODY, 2, 1).rows[0]] == "Gala Apples"
+
+
+def test_what_is_off_sale_is_not_fresh():
+    withdrawn = SearchIndex().overlay({0: Listing(1, "Apples", on_sale=False)})
+    assert Engine(withdrawn).search("fresh", Taste(np.zeros(1)), 5).total == 0

@@ -79,6 +79,14 @@ def test_a_choice_for_merged_entries_is_remembered_under_their_words(api):
     assert (again["remembered"], again["matches"][0]["sku"]) == (True, oat.sku)
 
 
+def test_a_choice_is_remembered_under_all_of_its_entrys_words(api):
+    factories.product(name="Large eggs")
+    quail, text = factories.product(name="Quail eggs"), "2 packs 12 eggs"
+    choices = [{"text": text, "sku": quail.sku}]
+    api.post("/api/v1/lists/fill/", {"text": text, "choices": choices}, format="json")
+    assert [match(api, each)[0]["remembered"] for each in (text, "eggs")] == [True, False]
+
+
 def test_a_products_name_stays_text_among_the_options(client):
     factories.product(name="<i>Whole</i> milk")
     assertContains(client.post("/list/", {"q": "milk"}), "&lt;i&gt;Whole&lt;/i&gt; milk")

@@ -1,9 +1,10 @@
 """Order lines and corrections from the database, as the arrays that the models read."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce, TruncDate
 
 from recommender.arrays import Floats, Ints
@@ -20,19 +21,27 @@ from shop.orders.models import LEARNABLE, Order, OrderLine
 from shop.orders.supplies import arrivals
 
 CHUNK = 20_000
+# What the shop-wide fit can read in 2 GB.
+MAX_LINES = 6_000_000
 UNKNOWN_PRICE = -1
 _ORDER = np.dtype([(name, np.int64) for name in ("id", "household", "day", "arrival")])
 _LINE = np.dtype([(name, np.int64) for name in ("order", "product", "quantity", "price", "offer")])
 
 
 def load_purchases(catalogue: Catalogue, household_id: int | None = None) -> Purchases:
-    """One household's, or everyone's. Only the orders that may be learned from."""
+    """One household's, or everyone's. Only the orders that may be learned from.
+
+    Past `MAX_LINES`, everyone is every second household, or every third, and so on.
+    """
     shop = current_shop()
     orders = Order.objects.filter(LEARNABLE).order_by("pk")
     lines = OrderLine.objects.order_by("pk")
     if household_id is not None:
         orders = orders.filter(household=household_id)
         lines = lines.filter(order__household=household_id)
+    elif (every := ceil(lines.count() / MAX_LINES)) > 1:
+        orders = orders.alias(turn=F("household") % every).filter(turn=0)
+        lines = lines.filter(order__in=orders)
 
     dated = orders.annotate(arrival=Coalesce(TruncDate("slot__starts_at", tzinfo=shop.zone), "day"))
     heads = np.array(

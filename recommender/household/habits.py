@@ -59,7 +59,7 @@ class Habits:
         self.places = Places(rows, columns, self.sizes)
         self.again = self.held & (self.held.cumsum(axis=0) > 1)
         self.novelties = self.sizes - self.again.sum(axis=1)
-        self._read_others(population, columns[lines.days <= population.day])
+        self._read_others(population, columns[population.has_read(lines)])
 
     def _read_others(self, population: Population, counted: Ints) -> None:
         """The shop's counts less this household's, or training would see its own answers."""

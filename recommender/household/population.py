@@ -8,7 +8,7 @@ from recommender.arrays import Floats, Ints, Mask, Narrow
 from recommender.household.bundles import NO_COLUMN, discover_bundles
 from recommender.household.purchases import UNTYPED, Purchases, week_of
 from recommender.household.settings import Settings
-from recommender.household.tables import Table, grid, largest, look_up, tabulate
+from recommender.household.tables import Table, grid, largest, locate, look_up, tabulate
 from recommender.stored import Stored, are_columns, have_rows, have_shape
 
 TREND_WEEKS = 3
@@ -78,9 +78,16 @@ class Types(Stored):
 @dataclass(frozen=True)
 class Population(Stored):
     day: int  # the last day whose orders it read
+    household_ids: Ints  # sorted: those whose orders it read
     sales: Sales
     types: Types
     promotion_odds: float  # what a promotion does to a product's odds
+
+    def is_coherent(self) -> bool:
+        return are_columns(self.household_ids)
+
+    def has_read(self, lines: Purchases) -> Mask:
+        return (lines.days <= self.day) & locate(self.household_ids, lines.household_ids)[1]
 
 
 def fit_population(lines: Purchases, today: int, settings: Settings) -> Population:
@@ -91,7 +98,8 @@ def fit_population(lines: Purchases, today: int, settings: Settings) -> Populati
     recency /= recency.sum()
     sales = count_sales(lines, baskets, recency, settings)
     types = count_types(lines, baskets, recency, settings)
-    return Population(today, sales, types, promotion_odds(sales, settings))
+    households = np.unique(keys % span)
+    return Population(today, households, sales, types, promotion_odds(sales, settings))
 
 
 def was_promoted(lines: Purchases, usual_prices: Floats, settings: Settings) -> Mask:

@@ -14,7 +14,7 @@ from recommender.outlook import expected_packs
 from shop.accounts.evidence import record_evidence
 
 # No other array says how long these should be, and any length is harmless.
-OF_ANY_LENGTH = {"population.sales.best_sellers", "fingerprint"}
+OF_ANY_LENGTH = {"population.household_ids", "population.sales.best_sellers", "fingerprint"}
 # Where nothing was paid, the price is not known.
 MAY_BE_NAN = {"population.sales.usual_prices"}
 

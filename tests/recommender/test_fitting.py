@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from config.celery import BULK_QUEUE, DEFAULT_QUEUE, FILES_QUEUE, app
 from config.postgres.client import connect
-from recommender import fitting, tasks
+from recommender import fitting, history, tasks
 from recommender.history import load_purchases
 from recommender.household.tracking import Tracker
 from recommender.knowledge import current_knowledge, read_household_fit
@@ -20,6 +20,7 @@ from shop.catalogue.services import correct_types
 from shop.catalogue.snapshot import current_catalogue
 from shop.orders.amending import Amendment, amend_order, preview_amendment
 from shop.orders.lifecycle import cancel_order
+from shop.orders.models import OrderLine
 from shop.uploads.tasks import run_upload
 from tests import factories
 
@@ -212,3 +213,19 @@ def test_forecasts_are_exported_likeliest_first_after_a_refit_on_an_old_day(groc
 def test_an_export_needs_a_length_and_a_fit(db, top, message):
     with pytest.raises(CommandError, match=message):
         exported("--top", top)
+
+
+def test_a_long_history_is_sampled_by_household_and_the_others_are_still_fitted(
+    grocery, monkeypatch
+):
+    everyone = load_purchases(current_catalogue())
+    monkeypatch.setattr(history, "MAX_LINES", OrderLine.objects.count() - 1)
+    fitting.refit_shop(today())
+    population = current_knowledge().shop.population
+    sampled = everyone.household_ids % 2 == 0
+    assert 0 < population.sales.total_lines == sampled.sum() < len(everyone)
+    assert population.has_read(everyone).tolist() == sampled.tolist()
+
+    left_out = everyone[everyone.household_ids == everyone.household_ids[~sampled][0]]
+    fit = refitted(Household.objects.get(pk=left_out.household_ids[0]))
+    assert fit.product_ids[0] in left_out.product_ids

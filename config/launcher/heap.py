@@ -1,6 +1,7 @@
 """Keeps glibc from holding on to the memory of indexes and fits that have been replaced."""
 
 import ctypes
+import gc
 import platform
 import threading
 import time
@@ -21,4 +22,7 @@ def keep_lean() -> None:
 def _keep_trimming(libc: ctypes.CDLL) -> None:
     while True:
         time.sleep(TRIM_SECONDS)
+        # A few old requests, in cycles, can hold a whole catalogue that has been replaced.
+        if any(gc.get_count()[1:]):
+            gc.collect()
         libc.malloc_trim(0)

@@ -31,7 +31,6 @@ _GOODS = np.dtype([("id", np.int64), ("price", float), ("weighed", bool)])
 
 @dataclass(frozen=True, eq=False)
 class Market:
-    knowledge: Knowledge
     book: Book
     # Timestamps between which it holds: no promotion starts or ends.
     since: float
@@ -72,7 +71,6 @@ def _read_market(knowledge: Knowledge, book: Book, covered: Coverage, now: float
 
     changes = np.append(covered.starts, covered.ends)
     return Market(
-        knowledge,
         book,
         since=changes[changes <= now].max(initial=now - MAX_AGE_SECONDS),
         until=changes[changes > now].min(initial=now + MAX_AGE_SECONDS),

@@ -15,7 +15,7 @@ from shop.accounts.forms import password_field
 from shop.accounts.models import User, account_of
 from shop.clients.scopes import Scope
 from shop.clients.tokens import check_password, issue_token, scopes_open_to, tokens_of
-from shop.core.errors import Refusal
+from shop.core.views import refusal_as_error
 
 LIFETIMES = [(7, _("In a week")), (90, _("In 90 days")), (365, _("In a year")), (0, _("Never"))]
 
@@ -45,13 +45,11 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         wanted = form.cleaned_data
         ends = timezone.now() + timedelta(wanted["days"]) if wanted["days"] else None
-        try:
+        with refusal_as_error(form):
             if "password" in wanted:
                 check_password(request, user.email, wanted["password"])
             secret = issue_token(user, wanted["scopes"], wanted["name"], ends)[1]
             form = TokenForm(None, user)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     context = {"form": form, "secret": secret, "tokens": tokens_of(user)}
     return render(request, "clients/tokens.html", context)
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from shop.core.errors import Refusal
 from shop.core.periods import report_file
+from shop.core.views import refusal_as_error
 from shop.fulfilment.access import HAND_OVER, REFUND, TAKINGS, staff_of, staff_page
 from shop.fulfilment.forms import PeriodForm, RefundForm
 from shop.fulfilment.views.picking import shop_order
@@ -33,7 +34,7 @@ def refund(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, refusal.message)
         return redirect("staff_order", pk)
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             preview = preview_refund(bill, form.claim())
             # Only the amount that was shown: the form may have been edited since.
             if request.POST.get("confirm") == str(preview.total):
@@ -41,8 +42,6 @@ def refund(request: HttpRequest, pk: int) -> HttpResponse:
                 refund_order(order, form.claim(), form.tender(), by, now, version=order.version)
                 messages.success(request, _("The refund has been recorded."))
                 return redirect("staff_order", pk)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
     context = {"order": order, "bill": bill, "form": form, "preview": preview}
     return render(request, "fulfilment/refund.html", context)
 
@@ -60,11 +59,8 @@ def takings(request: HttpRequest) -> HttpResponse:
     form = PeriodForm({"first_day": today, "last_day": today} | request.GET.dict(), label_suffix="")
     context: dict[str, object] = {"form": form}
     if form.is_valid():
-        try:
+        with refusal_as_error(form):
             period = Takings(**form.cleaned_data)
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             if (table := request.GET.get("csv", "")) in TABLES:
                 return report_file(table, period, TABLES[table](period))
             methods = period.by_method()
